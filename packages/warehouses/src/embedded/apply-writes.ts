@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { UserError } from "@millrace/model";
 import { type Dialect, rowLabel } from "@millrace/sql";
 import { forEachPart, mentionOf, queryOf } from "../parts.ts";
+import { emptyStatement } from "../standard-statements.ts";
 import type { CreateTable, MergeRows, Preparation, ReplaceTable, Stage, Write } from "../write.ts";
 import type { Connection } from "./connection.ts";
 import { LoadHistory } from "./load-history.ts";
@@ -9,7 +10,7 @@ import { contestedRowQuery, type MergeTables, mergeStatements, pendingUpdatesQue
 import { type Names, quoteName } from "./names.ts";
 import { prepared } from "./prepare.ts";
 import { resultSetOf } from "./results.ts";
-import { statementsOf, truncateStatement } from "./statements.ts";
+import { statementsOf } from "./statements.ts";
 
 export interface WriteContext {
   connection: Connection;
@@ -90,7 +91,7 @@ class Batch {
     }
     await forEachPart(merges, (merge) => this.#plan(merge));
     await forEachPart(ofKind("create", "replace"), (write) => this.#write(write));
-    await forEachPart(writes.filter(truncates), ({ table }) => connection.run(truncateStatement(names.qualify(table))));
+    await forEachPart(writes.filter(truncates), ({ table }) => connection.run(emptyStatement(names.qualify(table))));
     await forEachPart(merges, (merge) => this.#merge(merge, "delete"));
     await this.#update(merges.filter(updates));
     await forEachPart(ofKind("merge", "insert"), (write) =>

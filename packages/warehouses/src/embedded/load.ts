@@ -19,6 +19,7 @@ import { dialects, findNamed } from "@millrace/sql";
 import type { FileOutcome, Load, Loaded, LoadFiles, Loading, LoadRows, RowBatch } from "../load.ts";
 import { columnsToAdd, creationOf, mergeOf } from "../loading/load-plan.ts";
 import { FileReader, fileIdentity, plannedOutcomes } from "../loading/rows-of-files.ts";
+import { emptyStatement } from "../standard-statements.ts";
 import { applyBatch, type WriteContext } from "./apply-writes.ts";
 import { StatementError } from "./connection.ts";
 import { definitionOf } from "./definition.ts";
@@ -36,7 +37,6 @@ import {
 import { LoadHistory } from "./load-history.ts";
 import { quoteName } from "./names.ts";
 import { dataTypeOf } from "./results.ts";
-import { truncateStatement } from "./statements.ts";
 import { withSizes } from "./text-sizes.ts";
 
 interface LoadContext extends WriteContext {
@@ -223,7 +223,7 @@ class Loader {
       await connection.checkpoint();
     }
     if (load.mode !== "truncate") return;
-    await connection.run(truncateStatement(this.#table));
+    await connection.run(emptyStatement(this.#table));
     await this.#history.forget();
   }
 

@@ -15,6 +15,7 @@ import type { Load, Loaded, Loading, Unload, Unloaded } from "../load.ts";
 import { streamed } from "../loading/streamed.ts";
 import { unloadByStream } from "../loading/unload-by-stream.ts";
 import { isDdl } from "../parts.ts";
+import { pinnedSubclassOf } from "../pinned-session.ts";
 import type { TableChange } from "../table-change.ts";
 import { Party } from "../table-locks.ts";
 import type {
@@ -331,53 +332,7 @@ export class EmbeddedSession implements Session {
   }
 }
 
-class PinnedEmbeddedSession extends EmbeddedSession implements PinnedSession {
-  readonly keepsState = true;
-
-  constructor(
-    database: Database,
-    settings: SessionSettings,
-    private readonly pinned: PinnedAccess,
-  ) {
-    super(database, settings, pinned);
-  }
-
-  get inTransaction(): boolean {
-    return this.pinned.inTransaction;
-  }
-
-  get writeCount(): number {
-    return this.pinned.writeCount;
-  }
-
-  get settledCount(): number {
-    return this.pinned.settledCount;
-  }
-
-  begin({ renewed } = { renewed: false }): Promise<void> {
-    return this.pinned.begin(renewed);
-  }
-
-  commit(): Promise<void> {
-    return this.pinned.commit();
-  }
-
-  rollback(): Promise<void> {
-    return this.pinned.rollback();
-  }
-
-  abort(): void {
-    this.pinned.abort();
-  }
-
-  waitFor(session: Session | undefined): void {
-    this.pinned.waitFor(session instanceof EmbeddedSession ? session.party : undefined);
-  }
-
-  close(): Promise<void> {
-    return this.pinned.close();
-  }
-}
+const PinnedEmbeddedSession = pinnedSubclassOf(EmbeddedSession);
 
 function storedName(table: TableName, stored: readonly string[]): string | undefined {
   return stored.find((name) => name.toLowerCase() === table.name.toLowerCase());

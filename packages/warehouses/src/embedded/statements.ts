@@ -1,9 +1,9 @@
 import type { Column } from "@millrace/model";
-import { type Dialect, parenthesised, sizeConstraint } from "@millrace/sql";
-import { withKeyNotes } from "../key-notes.ts";
-import type { CreateTable, InsertRows, ReplaceTable, Write } from "../write.ts";
+import { type Dialect, dialects, parenthesised, sizeConstraint } from "@millrace/sql";
+import { commentStatements, emptyStatement, insertStatement, tableDefinition } from "../standard-statements.ts";
+import type { CreateTable, ReplaceTable, Write } from "../write.ts";
 import { mergeStatements } from "./merge-sql.ts";
-import { type Names, quoteName, quoteText } from "./names.ts";
+import { type Names, quoteName } from "./names.ts";
 
 /** The statements that make one write, in order. */
 export function statementsOf(write: Write, names: Names, dialect: Dialect): string[] {
@@ -18,16 +18,8 @@ export function statementsOf(write: Write, names: Names, dialect: Dialect): stri
     case "merge":
       return Object.values(mergeStatements(write, table, (role) => quoteName(role))).flat();
     case "insert":
-      return [...(write.truncate ? [truncateStatement(table)] : []), insertStatement(write, table)];
+      return [...(write.truncate ? [emptyStatement(table)] : []), insertStatement(write, table, dialects.duckdb)];
   }
-}
-
-export function truncateStatement(table: string): string {
-  return `DELETE FROM ${table}`;
-}
-
-function insertStatement({ columns, query }: InsertRows, table: string): string {
-  return `INSERT INTO ${table} (${columns.map(quoteName).join(", ")})\n${query}`;
 }
 
 function replaceStatements({ columns, query, mustBeNew }: ReplaceTable, table: string, dialect: Dialect): string[] {
@@ -43,28 +35,10 @@ function typedColumn(column: Column, dialect: Dialect): string {
 
 function createStatements(write: CreateTable, table: string, dialect: Dialect): string[] {
   const { enforcesKeys } = dialect;
-  const { ifExists, columns, primaryKey } = write;
-  const definitions = columns.map((column) =>
-    [
-      typedColumn(column, dialect),
-      column.default !== undefined && `DEFAULT (${column.default})`,
-      column.notNull && "NOT NULL",
-      column.unique && enforcesKeys && "UNIQUE",
-    ]
-      .filter(Boolean)
-      .join(" "),
-  );
-  if (primaryKey.length > 0 && enforcesKeys) definitions.push(`PRIMARY KEY (${primaryKey.map(quoteName).join(", ")})`);
+  const definition = tableDefinition(write, (column) => typedColumn(column, dialect), dialects.duckdb, enforcesKeys);
   const verb = { fail: "CREATE TABLE", keep: "CREATE TABLE IF NOT EXISTS", replace: "CREATE OR REPLACE TABLE" };
-  const comments = [
-    { subject: `TABLE ${table}`, comment: write.comment },
-    ...columns.map(({ name, comment, unique }) => ({
-      subject: `COLUMN ${table}.${quoteName(name)}`,
-      comment: enforcesKeys ? comment : withKeyNotes(comment, { primaryKey: primaryKey.includes(name), unique }),
-    })),
-  ];
   return [
-    `${verb[ifExists]} ${table} ${parenthesised(definitions.join(",\n"))}`,
-    ...comments.flatMap(({ subject, comment }) => (comment ? `COMMENT ON ${subject} IS ${quoteText(comment)}` : [])),
+    `${verb[write.ifExists]} ${table} ${definition}`,
+    ...commentStatements(write, table, dialects.duckdb, enforcesKeys),
   ];
 }

@@ -1,9 +1,10 @@
-import { type Dialect, sizeConstraint, type TableName } from "@millrace/sql";
+import { type Dialect, dialects, sizeConstraint, type TableName } from "@millrace/sql";
+import { standardChange } from "../standard-statements.ts";
 import type { TableChange } from "../table-change.ts";
 import type { Connection } from "./connection.ts";
 import { addConstraints } from "./definition.ts";
 import { LoadHistory } from "./load-history.ts";
-import { type Names, quoteName } from "./names.ts";
+import type { Names } from "./names.ts";
 
 /** A statement, or work whose statements depend on what those before it leave. */
 type Step = string | ((connection: Connection) => Promise<void>);
@@ -17,7 +18,7 @@ export function scriptOfChanges(changes: readonly TableChange[], names: Names, d
   const sizes: string[] = [];
   const steps = changes.flatMap((change, index): Step[] => {
     const { kind, table } = change;
-    const statements: Step[] = [stepOf(change, names.qualify(table))].flat();
+    const statements: Step[] = standardChange(change, names.qualify(table), dialects.duckdb);
     const history = (connection: Connection, name = table.name): LoadHistory =>
       new LoadHistory({ ...table, name }, names, connection);
     if (kind === "truncate" || kind === "drop") statements.push((connection) => history(connection).forget());
@@ -35,23 +36,4 @@ export function scriptOfChanges(changes: readonly TableChange[], names: Names, d
     change.kind === "rename" ? [change.table, { ...change.table, name: change.newName }] : change.table,
   );
   return { steps, writes };
-}
-
-function stepOf(change: TableChange, table: string): string | [] {
-  switch (change.kind) {
-    case "truncate":
-      return `DELETE FROM ${table}`;
-    case "drop":
-      return `DROP TABLE ${table}${change.cascade ? " CASCADE" : ""}`;
-    case "addColumn":
-      return `ALTER TABLE ${table} ADD COLUMN ${quoteName(change.column.name)} ${change.column.type.native}`;
-    case "dropColumn":
-      return `ALTER TABLE ${table} DROP COLUMN ${quoteName(change.name)}`;
-    case "renameColumn":
-      return `ALTER TABLE ${table} RENAME COLUMN ${quoteName(change.name)} TO ${quoteName(change.newName)}`;
-    case "searchOptimization":
-      return [];
-    case "rename":
-      return `ALTER TABLE ${table} RENAME TO ${quoteName(change.newName)}`;
-  }
 }

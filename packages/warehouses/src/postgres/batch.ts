@@ -1,14 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { UserError } from "@millrace/model";
-import { type TableName, tableLabel } from "@millrace/sql";
+import { dialects, type TableName, tableLabel } from "@millrace/sql";
 import { forEachPart, isDdl, mentionOf } from "../parts.ts";
+import { emptyStatement, insertStatement } from "../standard-statements.ts";
 import type { CreateTable, InsertRows, Preparation, ReplaceTable, ReplaceView, Write } from "../write.ts";
 import { type Postgres, PostgresCatalogue } from "./catalogue.ts";
 import { dropViews, inWorkingOrder, restoreView, viewsOver } from "./dependent-views.ts";
 import { forgetLoadedFiles } from "./loaded-files.ts";
 import { Merge, writeAll } from "./merge.ts";
 import { type Names, quoteName } from "./names.ts";
-import { createStatements, emptyStatement, fillStatements, insertStatement } from "./statements.ts";
+import { createStatements, fillStatements } from "./statements.ts";
 import { keep, prepare } from "./transactions.ts";
 
 /** The statements of one write, as they would be if it were alone and nothing read its table. */
@@ -27,7 +28,7 @@ export function statementsOf(write: Write, names: Names): string[] {
     case "merge":
       return new Merge(write, table, [], quoteName).statements;
     case "insert":
-      return [...(write.truncate ? [emptyStatement(table)] : []), insertStatement(write, table)];
+      return [...(write.truncate ? [emptyStatement(table)] : []), insertStatement(write, table, dialects.postgres)];
   }
 }
 
@@ -157,7 +158,10 @@ export class Batch {
     await eachMerge((merge) => merge.insert(connection));
     await forEachPart(this.#ofKind("insert"), async (write) => {
       const query = this.#staged.get(write) ?? write.query;
-      this.#count(write, await connection.write(insertStatement({ ...write, query }, names.qualify(write.table))));
+      this.#count(
+        write,
+        await connection.write(insertStatement({ ...write, query }, names.qualify(write.table), dialects.postgres)),
+      );
     });
   }
 

@@ -5,6 +5,7 @@ import { dialects } from "@millrace/sql";
 import type { Load, Loaded, Loading, LoadRows, RowBatch } from "../load.ts";
 import { columnsToAdd, creationOf, mergeOf } from "../loading/load-plan.ts";
 import { fileIdentity, rowsOfFiles } from "../loading/rows-of-files.ts";
+import { emptyStatement } from "../standard-statements.ts";
 import type { ColumnDetails } from "../warehouse.ts";
 import { Batch, spareOf, swapStatements } from "./batch.ts";
 import { type Postgres, PostgresCatalogue } from "./catalogue.ts";
@@ -13,7 +14,7 @@ import { ServerError } from "./failures.ts";
 import { forgetLoadedFiles, loadedFiles, recordLoadedFiles } from "./loaded-files.ts";
 import { writeAll } from "./merge.ts";
 import { type Names, quoteName } from "./names.ts";
-import { changeStatements, createStatements, emptyStatement } from "./statements.ts";
+import { changeStatements, createStatements } from "./statements.ts";
 import { holdRows } from "./transactions.ts";
 
 /** The server finds a bad row while no more than this many later ones are on their way. */

@@ -21,7 +21,7 @@ import { spectrumTables } from "./external-tables.ts";
 import { RedshiftLoader, RedshiftRecordSite } from "./load.ts";
 import type { Names } from "./names.ts";
 import type { S3 } from "./s3.ts";
-import { changeStatement, redshiftFeatures } from "./statements.ts";
+import { changeStatements, redshiftFeatures } from "./statements.ts";
 import { canonicalText } from "./types.ts";
 import { unloadToS3 } from "./unload.ts";
 
@@ -132,7 +132,7 @@ export class RedshiftAdapter implements Adapter<PostgresLink> {
       let removed = 0;
       for (const change of changes) {
         if (change.kind === "truncate") await this.#forgetFiles(connection, change.table);
-        for (const sql of [changeStatement(change, this.names)].flat()) removed += await connection.write(sql);
+        for (const sql of changeStatements(change, this.names)) removed += await connection.write(sql);
       }
       return removed;
     };
@@ -147,7 +147,7 @@ export class RedshiftAdapter implements Adapter<PostgresLink> {
   }
 
   sqlOfChanges(changes: readonly TableChange[]): string {
-    return changes.flatMap((change) => changeStatement(change, this.names)).join(";\n");
+    return changes.flatMap((change) => changeStatements(change, this.names)).join(";\n");
   }
 
   async execute(connection: Redshift, { steps }: TranslatedStatement, maxRows?: number): Promise<Executed> {

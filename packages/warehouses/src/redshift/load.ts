@@ -15,7 +15,7 @@ import { applyWrites } from "./batch.ts";
 import { idQuery, type Redshift, redshiftCatalogue } from "./catalogue.ts";
 import { type Names, quoteName, quoteText } from "./names.ts";
 import type { S3 } from "./s3.ts";
-import { changeStatement, createStatements } from "./statements.ts";
+import { changeStatements, createStatements } from "./statements.ts";
 
 export class RedshiftRecordSite implements RecordSite {
   readonly dialect = dialects.redshift;
@@ -91,7 +91,7 @@ export class RedshiftLoader extends RedshiftRecordSite implements Loader {
     const table = names.qualify(load.table);
     const before = [
       ...(isNew ? createStatements({ ...creationOf(load), layout: load.layout }, table) : []),
-      ...added.flatMap((column) => changeStatement({ kind: "addColumn", table: load.table, column }, names)),
+      ...added.flatMap((column) => changeStatements({ kind: "addColumn", table: load.table, column }, names)),
       ...(load.mode === "truncate" ? [`DELETE FROM ${table}`] : []),
     ];
     for (const sql of before) await connection.write(sql);

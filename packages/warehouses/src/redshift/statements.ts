@@ -2,6 +2,7 @@ import { UserError } from "@millrace/model";
 import { dialects, hasWord, parenthesised, withOwner } from "@millrace/sql";
 import type { Features } from "../features.ts";
 import { type Spelling, uniqueName } from "../remote/row-changes.ts";
+import { commentStatements, emptyStatement, standardChange } from "../standard-statements.ts";
 import type { TableChange } from "../table-change.ts";
 import type { CreateTable, ReplaceView, TableLayout } from "../write.ts";
 import { type Names, quoteName, quoteText, stored } from "./names.ts";
@@ -11,8 +12,7 @@ export function spellingOf(names: Names): Spelling {
     qualify: names.qualify,
     scratchName: uniqueName,
     rowNumber: "ROW_NUMBER() OVER ()",
-    // TRUNCATE would commit.
-    empty: (table) => `DELETE FROM ${table}`,
+    empty: emptyStatement,
 
     // DELETE takes no alias, so the conditions must know the table by its own name.
     deleteMatching({ table, targetAlias, sourceAlias }, source, where) {
@@ -56,14 +56,10 @@ export function createStatements(write: Omit<CreateTable, "kind" | "table">, tab
   );
   if (primaryKey.length > 0) definitions.push(`PRIMARY KEY (${primaryKey.map(quoteName).join(", ")})`);
   const head = `CREATE TABLE ${ifExists === "keep" ? "IF NOT EXISTS " : ""}${table} ${parenthesised(definitions.join(",\n"))}`;
-  const comments = [
-    { subject: `TABLE ${table}`, comment: write.comment },
-    ...columns.map(({ name, comment }) => ({ subject: `COLUMN ${table}.${quoteName(name)}`, comment })),
-  ];
   return [
     ...(ifExists === "replace" ? [`DROP TABLE IF EXISTS ${table}`] : []),
     [head, ...attributesOf(write.layout)].join(" "),
-    ...comments.flatMap(({ subject, comment }) => (comment ? `COMMENT ON ${subject} IS ${quoteText(comment)}` : [])),
+    ...commentStatements(write, table, dialects.redshift, true),
   ];
 }
 
@@ -79,24 +75,8 @@ export function viewStatements(
   return keepsColumns ? [create] : [`DROP VIEW IF EXISTS ${view}`, create];
 }
 
-export function changeStatement(change: TableChange, names: Names): string | [] {
-  const table = names.qualify(change.table);
-  switch (change.kind) {
-    case "truncate":
-      return `DELETE FROM ${table}`;
-    case "drop":
-      return `DROP TABLE ${table}${change.cascade ? " CASCADE" : ""}`;
-    case "addColumn":
-      return `ALTER TABLE ${table} ADD COLUMN ${quoteName(change.column.name)} ${change.column.type.native}`;
-    case "dropColumn":
-      return `ALTER TABLE ${table} DROP COLUMN ${quoteName(change.name)}`;
-    case "renameColumn":
-      return `ALTER TABLE ${table} RENAME COLUMN ${quoteName(change.name)} TO ${quoteName(change.newName)}`;
-    case "rename":
-      return `ALTER TABLE ${table} RENAME TO ${quoteName(change.newName)}`;
-    case "searchOptimization":
-      return [];
-  }
+export function changeStatements(change: TableChange, names: Names): string[] {
+  return standardChange(change, names.qualify(change.table), dialects.redshift);
 }
 
 export function roleClause(role: string): string {

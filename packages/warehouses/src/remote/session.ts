@@ -7,6 +7,7 @@ import type { Load, Loaded, Loading, Unload, Unloaded } from "../load.ts";
 import { streamed } from "../loading/streamed.ts";
 import { unloadByStream } from "../loading/unload-by-stream.ts";
 import { isDdl } from "../parts.ts";
+import { pinnedSubclassOf } from "../pinned-session.ts";
 import type { TableChange } from "../table-change.ts";
 import { type Lockable, Party } from "../table-locks.ts";
 import type {
@@ -233,50 +234,4 @@ export class RemoteSession<L extends Link> implements Session {
   }
 }
 
-class PinnedRemoteSession<L extends Link> extends RemoteSession<L> implements PinnedSession {
-  readonly keepsState = true;
-
-  constructor(
-    warehouse: RemoteWarehouse<L>,
-    settings: SessionSettings,
-    private readonly pinned: PinnedAccess<L>,
-  ) {
-    super(warehouse, settings, pinned);
-  }
-
-  get inTransaction(): boolean {
-    return this.pinned.inTransaction;
-  }
-
-  get writeCount(): number {
-    return this.pinned.writeCount;
-  }
-
-  get settledCount(): number {
-    return this.pinned.settledCount;
-  }
-
-  begin({ renewed } = { renewed: false }): Promise<void> {
-    return this.pinned.begin(renewed);
-  }
-
-  commit(): Promise<void> {
-    return this.pinned.commit();
-  }
-
-  rollback(): Promise<void> {
-    return this.pinned.rollback();
-  }
-
-  abort(): void {
-    this.pinned.abort();
-  }
-
-  waitFor(session: Session | undefined): void {
-    this.pinned.waitFor(session instanceof RemoteSession ? session.party : undefined);
-  }
-
-  close(): Promise<void> {
-    return this.pinned.close();
-  }
-}
+const PinnedRemoteSession = pinnedSubclassOf(RemoteSession);

@@ -1,0 +1,74 @@
+/** The statements that several warehouses spell alike. `table` is a name as it is written in SQL. */
+import type { Column } from "@millrace/model";
+import { type Dialect, parenthesised } from "@millrace/sql";
+import { withKeyNotes } from "./key-notes.ts";
+import type { TableChange } from "./table-change.ts";
+import type { CreateTable, InsertRows } from "./write.ts";
+
+type Design = Pick<CreateTable, "columns" | "primaryKey" | "comment">;
+
+/** Unlike TRUNCATE, it counts the rows, commits nothing, and lets others go on reading the old ones. */
+export function emptyStatement(table: string): string {
+  return `DELETE FROM ${table}`;
+}
+
+export function insertStatement({ columns, query }: InsertRows, table: string, { quoteName }: Dialect): string {
+  return `INSERT INTO ${table} (${columns.map(quoteName).join(", ")})\n${query}`;
+}
+
+export function standardChange(change: TableChange, table: string, { quoteName }: Dialect): string[] {
+  switch (change.kind) {
+    case "truncate":
+      return [emptyStatement(table)];
+    case "drop":
+      return [`DROP TABLE ${table}${change.cascade ? " CASCADE" : ""}`];
+    case "addColumn":
+      return [`ALTER TABLE ${table} ADD COLUMN ${quoteName(change.column.name)} ${change.column.type.native}`];
+    case "dropColumn":
+      return [`ALTER TABLE ${table} DROP COLUMN ${quoteName(change.name)}`];
+    case "renameColumn":
+      return [`ALTER TABLE ${table} RENAME COLUMN ${quoteName(change.name)} TO ${quoteName(change.newName)}`];
+    case "rename":
+      return [`ALTER TABLE ${table} RENAME TO ${quoteName(change.newName)}`];
+    case "searchOptimization":
+      return [];
+  }
+}
+
+/** What follows the name in CREATE TABLE. */
+export function tableDefinition(
+  { columns, primaryKey }: Design,
+  typedColumn: (column: Column) => string,
+  { quoteName }: Dialect,
+  declaresKeys: boolean,
+): string {
+  const definitions = columns.map((column) =>
+    [
+      typedColumn(column),
+      column.default !== undefined && `DEFAULT (${column.default})`,
+      column.notNull && "NOT NULL",
+      column.unique && declaresKeys && "UNIQUE",
+    ]
+      .filter(Boolean)
+      .join(" "),
+  );
+  if (primaryKey.length > 0 && declaresKeys) definitions.push(`PRIMARY KEY (${primaryKey.map(quoteName).join(", ")})`);
+  return parenthesised(definitions.join(",\n"));
+}
+
+/** Keys that the table does not declare are noted in their columns' comments. */
+export function commentStatements(
+  { columns, primaryKey, comment: ofTable }: Design,
+  table: string,
+  { quoteName, quoteText }: Dialect,
+  declaresKeys: boolean,
+): string[] {
+  const comments = [
+    { subject: `TABLE ${table}`, comment: ofTable },
+    ...columns.map(({ name, comment, unique }) => ({
+      subject: `COLUMN ${table}.${quoteName(name)}`,
+      comment: declaresKeys ? comment : withKeyNotes(comment, { primaryKey: primaryKey.includes(name), unique }),
+    })),
+  ];
+  return comments.flatMap(({ subject, comment }) => (comment ? `COMMENT ON ${subject} IS ${quoteText(comment)}` : []));
+}

@@ -1,7 +1,9 @@
 /** What a conversion comes to on any warehouse, given its SQL for each pair of kinds. */
 import { refuse } from "./refusal.ts";
+import { sql } from "./sql-text.ts";
 import type { Context, Conversion, Target } from "./target.ts";
-import { type Kind, labelOfType, type SqlType, type Value } from "./values.ts";
+import { numberLiteral } from "./typing.ts";
+import { type Kind, labelOfType, type SqlType, scaleOf, sizeOf, type Value } from "./values.ts";
 
 /** Nothing where the conversion is refused. */
 export type Converter = (value: Value, to: SqlType, context: Context, how: Conversion) => string | undefined;
@@ -17,6 +19,62 @@ interface Spelling {
 
 export function onlySnowflake(converter: Converter): Converter {
   return (value, to, context, how) => (context.redshift ? undefined : converter(value, to, context, how));
+}
+
+export const unchanged: Converter = (value) => value.sql;
+
+/** Gives NULL for text that the source dialect would not accept. */
+type Parser = (value: Value, to: SqlType, context: Context) => string;
+
+export const parseBoolean: Parser = (value, _, { redshift }) => {
+  const [on, off] = redshift ? ["", ""] : [", 'on'", ", 'off'"];
+  const word = sql`lower(trim(${value}))`;
+  return `CASE WHEN ${word} IN ('true', 't', 'yes', 'y', '1'${on}) THEN TRUE WHEN ${word} IN ('false', 'f', 'no', 'n', '0'${off}) THEN FALSE END`;
+};
+
+/** Redshift rounds what it stores, but does not round a cast of a table's decimals. */
+export function cutsDecimals(value: Value, to: SqlType, { redshift }: Context, how: Conversion): boolean {
+  const readsColumn = value.sql.includes('"');
+  return redshift && how === "explicit" && readsColumn && !to.bits && scaleOf(to) < scaleOf(value.type);
+}
+
+/** The same converter to each kind that a variant can hold. */
+export function toEachScalar(converter: Converter): Partial<Record<Kind, Converter>> {
+  const kinds: Kind[] = ["text", "number", "float", "boolean", "date", "time", "timestamp", "timestamptz"];
+  return Object.fromEntries(kinds.map((kind) => [kind, converter]));
+}
+
+interface Primitives {
+  cast(value: Value, to: SqlType): Value;
+  orFail(value: Value, attempt: string, message: string, to: SqlType): string;
+  parseNumber: Parser;
+}
+
+interface CommonConverters {
+  plain: Converter;
+  parsed(parse: Parser): Converter;
+  textToNumber: Converter;
+}
+
+/** The converters that differ between warehouses only in these few spellings. */
+export function commonConverters({ cast, orFail, parseNumber }: Primitives): CommonConverters {
+  function parsed(parse: Parser): Converter {
+    return (value, to, context, how) => {
+      const attempt = parse(value, to, context);
+      if (how === "try") return attempt;
+      const label = to.kind === "number" && !to.bits ? `NUMBER(${sizeOf(to)},${scaleOf(to)})` : labelOfType(to);
+      return orFail(value, attempt, `'%s' is not recognized as a ${label}`, to);
+    };
+  }
+  return {
+    plain: (value, to) => cast(value, to).sql,
+    parsed,
+    textToNumber(value, to, context, how) {
+      const literal = value.constant !== undefined && how !== "try" && numberLiteral(value.constant, context);
+      const isPlain = literal && (how === "implicit" || !to.bits || literal.type.bits);
+      return isPlain ? cast(literal, to).sql : parsed(parseNumber)(value, to, context, how);
+    },
+  };
 }
 
 export function converting({ converters, limitLength, limitFraction }: Spelling): Target["convert"] {

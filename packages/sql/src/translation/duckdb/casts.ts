@@ -1,45 +1,34 @@
 /** The source dialects' conversions between types, on DuckDB. A pair that is not here is refused. */
 import { maxPrecision } from "../../types.ts";
-import { type Converter, type Converters, converting, onlySnowflake } from "../converting.ts";
+import {
+  type Converter,
+  type Converters,
+  commonConverters,
+  converting,
+  cutsDecimals,
+  onlySnowflake,
+  parseBoolean,
+  toEachScalar,
+  unchanged,
+} from "../converting.ts";
 import { sql } from "../sql-text.ts";
 import type { Context, Conversion, Target } from "../target.ts";
-import { numberLiteral } from "../typing.ts";
 import { decimal, labelOfType, type SqlType, scaleOf, sizeOf, types, type Value, wholeDigits } from "../values.ts";
 import { rescale } from "./arithmetic.ts";
 import { cast, fail, orFail } from "./expressions.ts";
 import { isJsonNumber, isNumberType, jsonText, jsonType } from "./json.ts";
-import { parseBoolean, parseMoment, parseNumber, plainLiteral } from "./parsing.ts";
+import { parseMoment, parseNumber, plainLiteral } from "./parsing.ts";
 
-const unchanged: Converter = (value) => value.sql;
-const plain: Converter = (value, to) => cast(value, to).sql;
-
-function parsed(parse: (value: Value, to: SqlType, context: Context) => string): Converter {
-  return (value, to, context, how) => {
-    const attempt = parse(value, to, context);
-    if (how === "try") return attempt;
-    const label = to.kind === "number" && !to.bits ? `NUMBER(${sizeOf(to)},${scaleOf(to)})` : labelOfType(to);
-    return orFail(value, attempt, `'%s' is not recognized as a ${label}`);
-  };
-}
+const { plain, parsed, textToNumber } = commonConverters({ cast, orFail, parseNumber });
 
 const textToMoment: Converter = (value, to, context, how) =>
   plainLiteral(value, to, context) ?? parsed(parseMoment)(value, to, context, how);
 
-const numberToNumber: Converter = (value, to, { redshift }, how) => {
+const numberToNumber: Converter = (value, to, context, how) => {
   const { type } = value;
-  // Redshift rounds what it stores, but does not round a cast of a table's decimals.
-  const readsColumn = value.sql.includes('"');
-  if (redshift && how === "explicit" && readsColumn && !to.bits && scaleOf(to) < scaleOf(type)) {
-    return cast(sql`trunc(${value}, ${scaleOf(to)})`, to).sql;
-  }
+  if (cutsDecimals(value, to, context, how)) return cast(sql`trunc(${value}, ${scaleOf(to)})`, to).sql;
   const sameForm = type.bits === to.bits && scaleOf(type) === scaleOf(to) && (to.bits || sizeOf(type) === sizeOf(to));
   return sameForm && (how !== "explicit" || value.constant === undefined) ? value.sql : rescale(value, to);
-};
-
-const textToNumber: Converter = (value, to, context, how) => {
-  const literal = value.constant !== undefined && how !== "try" && numberLiteral(value.constant, context);
-  const isPlain = literal && (how === "implicit" || !to.bits || literal.type.bits);
-  return isPlain ? cast(literal, to).sql : parsed(parseNumber)(value, to, context, how);
 };
 
 /** Snowflake shows ten digits of a float below 10, and nine decimal places of a larger one, up to fifteen digits. */
@@ -134,7 +123,7 @@ const converters: Converters = {
     text: unchanged,
     number: textToNumber,
     float: textToNumber,
-    boolean: parsed((value, _, context) => parseBoolean(value, context)),
+    boolean: parsed(parseBoolean),
     date: textToMoment,
     time: textToMoment,
     timestamp: textToMoment,
@@ -188,17 +177,7 @@ const converters: Converters = {
   },
   zoned: { zoned: unchanged, timestamp: unchanged, date: plain, time: plain },
   binary: { binary: unchanged, text: onlySnowflake((value) => sql`hex(${value})`) },
-  variant: {
-    variant: variantToVariant,
-    text: variantToScalar,
-    number: variantToScalar,
-    float: variantToScalar,
-    boolean: variantToScalar,
-    date: variantToScalar,
-    time: variantToScalar,
-    timestamp: variantToScalar,
-    timestamptz: variantToScalar,
-  },
+  variant: { variant: variantToVariant, ...toEachScalar(variantToScalar) },
   interval: { interval: unchanged },
   other: { other: unchanged },
 };

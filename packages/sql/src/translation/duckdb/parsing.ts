@@ -77,9 +77,3 @@ export function parseNumber(text: Value, type: SqlType): string {
   // Left to itself, DuckDB also reads 1_000 and 0x10.
   return sql`CASE WHEN regexp_full_match(${text}, '\\s*${form}\\s*', 'i') THEN ${tryNumber(text, type)} END`;
 }
-
-export function parseBoolean(text: Value, { redshift }: Context): string {
-  const [on, off] = redshift ? ["", ""] : [", 'on'", ", 'off'"];
-  const word = sql`lower(trim(${text}))`;
-  return `CASE WHEN ${word} IN ('true', 't', 'yes', 'y', '1'${on}) THEN TRUE WHEN ${word} IN ('false', 'f', 'no', 'n', '0'${off}) THEN FALSE END`;
-}

@@ -44,18 +44,21 @@ function added(call: Invocation & { type: SqlType }, name: Value, count: Value, 
   return call.type.kind === "date" ? cast(sum, types.date).sql : sum;
 }
 
+/** Refuses a difference in a part that the two moments do not both have. */
+export function assertCountable(call: Invocation, part: Part, from: Value, to: Value): void {
+  const kinds = [from.type.kind, to.type.kind];
+  const times = kinds.filter((kind) => kind === "time").length;
+  const isOfClock = partsOfClock.includes(part);
+  if (times === 1 || (times === 2 && !isOfClock)) refuse(`${call.name} of ${part}s between these types`);
+  if (isOfClock && kinds.includes("zoned")) refuse(`${call.name} with a TIMESTAMP_TZ in a named time zone`);
+  if (!isOfClock && !partsOfDays.includes(part)) unsupportedPart(call, part);
+}
+
 /** Counts the boundaries between two moments. Snowflake's weeks start on Monday, and Redshift's on Sunday. */
 function difference(call: Invocation, name: Value, from: Value, to: Value): string {
   const part = partOf(call, name);
-  const times = [from, to].filter(({ type }) => type.kind === "time").length;
-  if (times === 1 || (times === 2 && !partsOfClock.includes(part)))
-    refuse(`${call.name} of ${part}s between these types`);
-  if (partsOfClock.includes(part)) {
-    if ([from, to].some(({ type }) => type.kind === "zoned"))
-      refuse(`${call.name} with a TIMESTAMP_TZ in a named time zone`);
-    return `${unitsSinceEpoch(to, part)} - ${unitsSinceEpoch(from, part)}`;
-  }
-  if (!partsOfDays.includes(part)) unsupportedPart(call, part);
+  assertCountable(call, part, from, to);
+  if (partsOfClock.includes(part)) return `${unitsSinceEpoch(to, part)} - ${unitsSinceEpoch(from, part)}`;
   const [start = from, end = to] = [from, to].map((value) =>
     value.type.kind === "date" ? value : cast(value, types.date),
   );

@@ -1,37 +1,29 @@
 /** The source dialects' conversions between types, on PostgreSQL. A pair that is not here is refused. */
 import { maxPrecision } from "../../types.ts";
-import { type Converter, type Converters, converting, onlySnowflake } from "../converting.ts";
+import {
+  type Converter,
+  type Converters,
+  commonConverters,
+  converting,
+  cutsDecimals,
+  onlySnowflake,
+  parseBoolean,
+  toEachScalar,
+  unchanged,
+} from "../converting.ts";
 import { plainMoment } from "../literals.ts";
 import { sql } from "../sql-text.ts";
 import type { Context, Conversion, Target } from "../target.ts";
-import { numberLiteral } from "../typing.ts";
 import { decimal, labelOfType, type SqlType, scaleOf, sizeOf, types, type Value } from "../values.ts";
 import { cast, exact, fail, momentAs, orFail, quote, typed, typeName } from "./expressions.ts";
 import { contentOf, jsonb, jsonType } from "./json.ts";
 
-const unchanged: Converter = (value) => value.sql;
-const plain: Converter = (value, to) => cast(value, to).sql;
-
-/** `parse` gives NULL for text that the source dialect would not accept. */
-function parsed(parse: (value: Value, to: SqlType, context: Context) => string): Converter {
-  return (value, to, context, how) => {
-    const attempt = parse(value, to, context);
-    if (how === "try") return attempt;
-    const label = to.kind === "number" && !to.bits ? `NUMBER(${sizeOf(to)},${scaleOf(to)})` : labelOfType(to);
-    return orFail(value, attempt, `'%s' is not recognized as a ${label}`, to);
-  };
-}
+const { plain, parsed, textToNumber } = commonConverters({ cast, orFail, parseNumber });
 
 export function parseNumber(value: Value, to: SqlType): string {
   if (to.kind === "float") return cast(sql`millrace.to_float(${value})`, to).sql;
   if (to.bits) return cast(sql`millrace.to_integer(${value}, ${to.bits})`, to).sql;
   return cast(sql`millrace.to_decimal(${value}, ${sizeOf(to)}, ${scaleOf(to)})`, to).sql;
-}
-
-function parseBoolean(value: Value, _: SqlType, { redshift }: Context): string {
-  const [on, off] = redshift ? ["", ""] : [", 'on'", ", 'off'"];
-  const word = sql`lower(trim(${value}))`;
-  return `CASE WHEN ${word} IN ('true', 't', 'yes', 'y', '1'${on}) THEN TRUE WHEN ${word} IN ('false', 'f', 'no', 'n', '0'${off}) THEN FALSE END`;
 }
 
 function parseMoment(value: Value, to: SqlType, { source }: Context): string {
@@ -48,18 +40,8 @@ const textToMoment: Converter = (value, to, context, how) => {
   return literal ? `${typeName(to)} ${quote(literal)}` : parsed(parseMoment)(value, to, context, how);
 };
 
-const textToNumber: Converter = (value, to, context, how) => {
-  const literal = value.constant !== undefined && how !== "try" && numberLiteral(value.constant, context);
-  const isPlain = literal && (how === "implicit" || !to.bits || literal.type.bits);
-  return isPlain ? cast(literal, to).sql : parsed(parseNumber)(value, to, context, how);
-};
-
-const numberToNumber: Converter = (value, to, { redshift }, how) => {
-  // Redshift rounds what it stores, but does not round a cast of a table's decimals.
-  const cuts =
-    redshift && how === "explicit" && value.sql.includes('"') && !to.bits && scaleOf(to) < scaleOf(value.type);
-  return cast(cuts ? sql`trunc(${value}, ${scaleOf(to)})` : value, to).sql;
-};
+const numberToNumber: Converter = (value, to, context, how) =>
+  cast(cutsDecimals(value, to, context, how) ? sql`trunc(${value}, ${scaleOf(to)})` : value, to).sql;
 
 /** A NUMERIC has a scale of its own in each row, and shows it. */
 const numberToText: Converter = (value) =>
@@ -178,17 +160,7 @@ const converters: Converters = {
   },
   zoned: { zoned: unchanged, timestamp: unchanged, date: plain, time: plain },
   binary: { binary: unchanged, text: onlySnowflake((value) => sql`upper(encode(${value}, 'hex'))`) },
-  variant: {
-    variant: variantToVariant,
-    text: variantToScalar,
-    number: variantToScalar,
-    float: variantToScalar,
-    boolean: variantToScalar,
-    date: variantToScalar,
-    time: variantToScalar,
-    timestamp: variantToScalar,
-    timestamptz: variantToScalar,
-  },
+  variant: { variant: variantToVariant, ...toEachScalar(variantToScalar) },
   interval: { interval: unchanged },
   // Such as a UUID or an enum, which the source dialects would hold as text.
   other: { other: unchanged, text: plain },

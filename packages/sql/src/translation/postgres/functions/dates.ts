@@ -1,4 +1,4 @@
-import { stepsOfInterval } from "../../functions/date-arithmetic.ts";
+import { assertCountable, stepsOfInterval } from "../../functions/date-arithmetic.ts";
 import {
   type Part,
   partNamed,
@@ -111,15 +111,8 @@ function added(call: Call, name: Value, count: Value, value: Value): string {
 
 /** Counts the boundaries between two moments. Snowflake's weeks start on Monday, and Redshift's on Sunday. */
 function boundaries(call: Call, part: Part, from: Value, to: Value): string {
-  const times = [from, to].filter(({ type }) => type.kind === "time").length;
-  if (times === 1 || (times === 2 && !partsOfClock.includes(part)))
-    refuse(`${call.name} of ${part}s between these types`);
-  if (partsOfClock.includes(part)) {
-    if ([from, to].some(({ type }) => type.kind === "zoned"))
-      refuse(`${call.name} with a TIMESTAMP_TZ in a named time zone`);
-    return `${unitsSinceEpoch(to, part)} - ${unitsSinceEpoch(from, part)}`;
-  }
-  if (!partsOfDays.includes(part)) unsupportedPart(call, part);
+  assertCountable(call, part, from, to);
+  if (partsOfClock.includes(part)) return `${unitsSinceEpoch(to, part)} - ${unitsSinceEpoch(from, part)}`;
   const change = (name: string): string => `(${field(name, to)} - ${field(name, from)})`;
   const days = `${cast(to, types.date).sql} - ${cast(from, types.date).sql}`;
   if (part === "day") return days;

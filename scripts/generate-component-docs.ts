@@ -2,7 +2,14 @@
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { registry } from "@millrace/components";
-import type { ComponentDeclaration, Field, JobKind, NameSource, PropertyDeclaration } from "@millrace/model";
+import {
+  appendAt,
+  type ComponentDeclaration,
+  type Field,
+  type JobKind,
+  type NameSource,
+  type PropertyDeclaration,
+} from "@millrace/model";
 
 export const referencePath = fileURLToPath(new URL("../docs/components.md", import.meta.url));
 
@@ -113,7 +120,7 @@ export function componentReference(): string {
   const groups = new Map<string, ComponentDeclaration[]>();
   for (const declaration of registry.catalogue.values()) {
     const title = `${titles[declaration.jobKind]}: ${declaration.group}`;
-    groups.set(title, [...(groups.get(title) ?? []), declaration]);
+    appendAt(groups, title, declaration);
   }
   const contents = [...groups].map(([title, members]) => `- **${title}.** ${members.map(link).join(", ")}`);
   const sections = [...groups].flatMap(([title, members]) => [`## ${title}`, ...members.map(section)]);

@@ -1,4 +1,11 @@
-import { type Catalogue, type Component, jobPath, mapReferences, type ProjectJob } from "@millrace/model";
+import {
+  type Catalogue,
+  type Component,
+  jobPath,
+  literalPattern,
+  mapReferences,
+  type ProjectJob,
+} from "@millrace/model";
 
 /** A field of a job that holds the text that was searched for. */
 export interface Match extends Place {
@@ -23,7 +30,7 @@ const context = { before: 30, after: 90 };
 
 /** Each field that holds `text` in any case, once, in order of the jobs' paths. */
 export function* matchesIn(jobs: readonly ProjectJob[], catalogue: Catalogue, text: string): Generator<Match> {
-  const pattern = new RegExp(text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "iu");
+  const pattern = new RegExp(literalPattern(text), "iu");
   const paths = new Map(jobs.map((job) => [job.id, jobPath(job)]));
   const { compare } = new Intl.Collator("en", { numeric: true });
   let id = 0;

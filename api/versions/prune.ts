@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import { chunksOf } from "@millrace/model";
 import type { Services } from "../services.ts";
 import type { Prisma, PrismaClient } from "../store/generated/client.ts";
 import type { Db } from "../store/store.ts";
@@ -21,7 +22,7 @@ const select = { id: true } as const;
 export async function pruneContent({ db }: Pick<Services, "db">, signal: AbortSignal): Promise<void> {
   for (const { id: projectId } of await db.project.findMany({ select })) {
     const manifests = await db.manifest.findMany({ where: { projectId, ...unusedManifests }, select });
-    for (const ids of batchesOf(
+    for (const ids of chunksOf(
       manifests.map(({ id }) => id),
       deletedAtOnce,
     ))
@@ -36,7 +37,7 @@ async function pruneRevisions(db: PrismaClient, projectId: string, signal: Abort
   const read = new Set<string>();
   const readNewManifests = async (tx: Db): Promise<void> => {
     const all = await tx.manifest.findMany({ where: { projectId }, select });
-    for (const ids of batchesOf(
+    for (const ids of chunksOf(
       all.flatMap(({ id }) => (read.has(id) ? [] : id)),
       readAtOnce,
     )) {
@@ -49,7 +50,7 @@ async function pruneRevisions(db: PrismaClient, projectId: string, signal: Abort
   };
 
   await readNewManifests(db);
-  for (const ids of batchesOf([...unlisted], deletedAtOnce)) {
+  for (const ids of chunksOf([...unlisted], deletedAtOnce)) {
     await alone(db, signal, async (tx) => {
       await readNewManifests(tx);
       if (signal.aborted) return;
@@ -66,8 +67,4 @@ async function alone(db: PrismaClient, signal: AbortSignal, work: (tx: Db) => Pr
     return length > 0;
   };
   while (!signal.aborted && !(await db.$transaction(attempt))) await setTimeout(100);
-}
-
-function* batchesOf(ids: string[], size: number): Iterable<string[]> {
-  for (let at = 0; at < ids.length; at += size) yield ids.slice(at, at + size);
 }

@@ -1,9 +1,8 @@
-import { type ApiColumn, apiColumnTypes } from "@millrace/model";
+import { type ApiColumn, apiColumnTypes, countOf } from "@millrace/model";
 import { ListPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
 import { Input, Select } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import styles from "./api-profiles.module.css";
 import { binder, type EndpointProps } from "./binding.ts";
@@ -22,8 +21,8 @@ export function ColumnFields({ endpoint: { columns }, trial, onChange }: Endpoin
     <>
       {trial && (
         <Notice tone="info">
-          {trial.pageSizes.map((size, index) => `Page ${index + 1} has ${formatCount(size, "record")}.`).join(" ")}{" "}
-          Fields that only later pages have are not listed; add them by their path.
+          {trial.pageSizes.map((size, index) => `Page ${index + 1} has ${countOf(size, "record")}.`).join(" ")} Fields
+          that only later pages have are not listed; add them by their path.
         </Notice>
       )}
       <ItemTable<ApiColumn>
@@ -54,7 +53,7 @@ export function ColumnFields({ endpoint: { columns }, trial, onChange }: Endpoin
       >
         {unused.length > 0 && (
           <Button variant="ghost" icon={ListPlus} onClick={() => onChange({ columns: [...columns, ...unused] })}>
-            Add the {formatCount(unused.length, "other field")}
+            Add the {countOf(unused.length, "other field")}
           </Button>
         )}
       </ItemTable>

@@ -1,4 +1,4 @@
-import { JobGraph } from "@millrace/model";
+import { appendAt, JobGraph } from "@millrace/model";
 import { replaceEqualDeep } from "@tanstack/react-query";
 import { useMemo, useRef } from "react";
 import type { ProblemFragment } from "../graphql/generated.ts";
@@ -71,7 +71,7 @@ function useDrawnJob(): { nodes: FlowNode[]; edges: LinkEdge[] } {
   const nodes = useMemo(() => {
     const problemsOf = new Map<string | null, ProblemFragment[]>();
     for (const problem of problems ?? []) {
-      problemsOf.set(problem.componentId, [...(problemsOf.get(problem.componentId) ?? []), problem]);
+      appendAt(problemsOf, problem.componentId, problem);
     }
     const drawing = { jobId: entry.id, graph, catalogue };
     return [

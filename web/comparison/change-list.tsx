@@ -1,4 +1,4 @@
-import { type FieldDifference, linkId, type PartDifference } from "@millrace/model";
+import { type FieldDifference, layoutFields, linkId, type PartDifference } from "@millrace/model";
 import { ChevronRight, Equal } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../ui/button.tsx";
@@ -79,13 +79,11 @@ function fieldsInBrief({ kind, status, fields }: PartDifference): FieldDifferenc
   return kind === "component" ? [] : fields.filter(({ key }) => ["text", "defaultValue", "rows"].includes(key));
 }
 
-/** The canvas shows where things are. */
-const drawn = new Set(["position", "size"]);
-
 export function Fields({ fields, names }: { fields: readonly FieldDifference[]; names: Names }): ReactNode {
   return fields.map(({ key, label, ...values }) => {
     const [before, after] = [valueText(values.before, names), valueText(values.after, names)];
-    if (drawn.has(key) || !(before || after)) return null;
+    // The canvas shows where things are.
+    if (layoutFields.has(key) || !(before || after)) return null;
     return (
       <fieldset key={key} className={styles.field}>
         <legend>{label}</legend>

@@ -1,5 +1,5 @@
 import { type EditorView, lineNumbers } from "@codemirror/view";
-import type { Cell } from "@millrace/model";
+import { type Cell, countOf } from "@millrace/model";
 import { CircleCheck, Play, SquareTerminal } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { Panel } from "react-resizable-panels";
@@ -14,7 +14,7 @@ import { ResultGrid } from "../inspect/result-grid.tsx";
 import { Failure, OutputFrame } from "../inspect/selected-output.tsx";
 import { dialectLabels } from "../projects/use-projects.ts";
 import { Button } from "../ui/button.tsx";
-import { formatCount, formatDuration } from "../ui/format.ts";
+import { formatDuration } from "../ui/format.ts";
 import { Divider, Split } from "../ui/panes.tsx";
 import { EmptyState, Loading } from "../ui/states.tsx";
 import { useStore } from "../ui/store.ts";
@@ -103,8 +103,8 @@ function summaryOf({
   environment,
   milliseconds,
 }: Extract<ConsoleState, { status: "done" }>): string {
-  const read = columns.length > 0 ? `${hasMore ? "First " : ""}${formatCount(rows.length, "row")}` : "Done";
-  return `${rowsChanged === null ? read : `${formatCount(rowsChanged, "row")} changed`} in ${environment} · ${formatDuration(milliseconds)}`;
+  const read = columns.length > 0 ? `${hasMore ? "First " : ""}${countOf(rows.length, "row")}` : "Done";
+  return `${rowsChanged === null ? read : `${countOf(rowsChanged, "row")} changed`} in ${environment} · ${formatDuration(milliseconds)}`;
 }
 
 function Outcome({ state }: { state: ConsoleState }): ReactNode {

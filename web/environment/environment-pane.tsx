@@ -1,9 +1,9 @@
+import { countOf } from "@millrace/model";
 import { Database, FolderTree, RefreshCw, Variable } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { WarehouseSchemasDocument, WarehouseTablesDocument, WarehouseTopDocument } from "../graphql/generated.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { SearchInput } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import list from "../ui/list.module.css";
 import { Pane } from "../ui/panes.tsx";
 import { VariablesDialog } from "../variables/variables-dialog.tsx";
@@ -108,7 +108,7 @@ function Tables({ database, schema, isDefault = false }: SchemaProps): ReactNode
       {found.length > shownCount && (
         <li>
           <Button variant="ghost" onClick={() => setShownCount(shownCount + pageSize)}>
-            More of {formatCount(found.length, "table")}
+            More of {countOf(found.length, "table")}
           </Button>
         </li>
       )}

@@ -1,4 +1,4 @@
-import { jobPath } from "@millrace/model";
+import { countOf, jobPath } from "@millrace/model";
 import type { ReactNode } from "react";
 import { request } from "../graphql/client.ts";
 import {
@@ -9,7 +9,6 @@ import {
 } from "../graphql/generated.ts";
 import { type Closable, FormDialog } from "../ui/dialog.tsx";
 import { type FormValues, TextField } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { useRoom } from "../workspace/open-job.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import { FolderField } from "./folder-field.tsx";
@@ -82,7 +81,7 @@ export function DeleteFolderDialog({ path, onClose }: Closable & { path: string 
   return (
     <FormDialog
       title={`Delete "${nameOf(path)}"?`}
-      description={`It goes to the recycle bin${inside.length > 0 ? `, with its ${formatCount(inside.length, "job")}` : ""}.`}
+      description={`It goes to the recycle bin${inside.length > 0 ? `, with its ${countOf(inside.length, "job")}` : ""}.`}
       submitLabel="Delete folder"
       danger
       onSubmit={remove}

@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArchiveRestore, Folder, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
@@ -6,7 +7,7 @@ import { PurgeFromBinDocument, RecycleBinDocument, RestoreFromBinDocument } from
 import { QueryState } from "../graphql/query-state.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { type Closable, Dialog, FormDialog, useDialog } from "../ui/dialog.tsx";
-import { formatCount, formatMoment } from "../ui/format.ts";
+import { formatMoment } from "../ui/format.ts";
 import { RecordName, RecordTable } from "../ui/record-table.tsx";
 import { EmptyState, Notice } from "../ui/states.tsx";
 import table from "../ui/table.module.css";
@@ -67,7 +68,7 @@ export function RecycleBinDialog({ onClose }: Closable): ReactNode {
                 <RecordName
                   icon={kind ? <JobIcon kind={kind} /> : <Folder />}
                   name={path}
-                  detail={!kind && formatCount(jobCount, "job")}
+                  detail={!kind && countOf(jobCount, "job")}
                 />
               </td>
               <td className={table.muted}>

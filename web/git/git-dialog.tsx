@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowDownToLine, ArrowUpFromLine, Check, FolderGit2, RefreshCw, Settings } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -10,7 +11,6 @@ import { QueryState } from "../graphql/query-state.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Closable, Dialog, DialogFooter, useDialog } from "../ui/dialog.tsx";
 import { submitHandler, TextField } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { EmptyState, Notice } from "../ui/states.tsx";
 import merge from "../versions/merge.module.css";
 import { useRoom } from "../workspace/open-job.tsx";
@@ -133,7 +133,7 @@ function Commit({ settings, onClose }: Closable & { settings: ReactNode }): Reac
         )}
         {data && data.files.length > 0 && (
           <section aria-label="Files that change">
-            <h3 className={styles.count}>{formatCount(data.files.length, "file")} to commit</h3>
+            <h3 className={styles.count}>{countOf(data.files.length, "file")} to commit</h3>
             {data.files.map((file) => (
               <FileChange key={file.path} {...file} />
             ))}

@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowDownToLine, Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
@@ -7,7 +8,6 @@ import { type MergeSide, PullPreviewDocument, PullVersionDocument } from "../gra
 import { QueryState } from "../graphql/query-state.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Closable, Dialog, DialogFooter } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import { EmptyState, Notice } from "../ui/states.tsx";
 import { ConflictCard } from "../versions/conflict-card.tsx";
 import { byPath, JobChangeLabel } from "../versions/job-changes.tsx";
@@ -35,7 +35,7 @@ export function PullDialog({
     mutationFn: async () => {
       const choices = Object.entries(taken).map(([conflictId, take]) => ({ conflictId, take }));
       const { pullVersion } = await request(PullVersionDocument, { ...target, commit, choices });
-      toast.success(`Pulled ${source}: ${formatCount(pullVersion.changes.length, "job")} changed.`);
+      toast.success(`Pulled ${source}: ${countOf(pullVersion.changes.length, "job")} changed.`);
       await onPulled();
     },
     onSuccess: onClose,
@@ -95,7 +95,7 @@ export function PullDialog({
       {pull.error && <Notice tone="error">{pull.error.message}</Notice>}
       <DialogFooter>
         <output className={styles.obstacle}>
-          {unsettled > 0 && `Settle ${formatCount(unsettled, "conflict")} first.`}
+          {unsettled > 0 && `Settle ${countOf(unsettled, "conflict")} first.`}
         </output>
         <Button onClick={onClose}>Cancel</Button>
         <Button

@@ -1,8 +1,8 @@
+import { countOf } from "@millrace/model";
 import { ArrowDown, ArrowUp, EllipsisVertical, GripVertical, Plus, TextCursorInput, Trash2 } from "lucide-react";
 import { type ClipboardEvent, type CSSProperties, type ReactNode, useEffect, useRef, useState } from "react";
 import { focusFirstControl } from "../properties/focus.ts";
 import { Button } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Menu } from "../ui/menu.tsx";
 import { attempt } from "../ui/notify.ts";
 import styles from "./grid.module.css";
@@ -149,7 +149,7 @@ export function GridEditor<Column extends RowsColumn>(props: GridEditorProps<Col
         {children}
         {rows.length > shownCount && (
           <Button variant="ghost" onClick={() => setShownCount(shownCount + pageSize)}>
-            Show more of {formatCount(rows.length, "row")}
+            Show more of {countOf(rows.length, "row")}
           </Button>
         )}
         {readOnly && rows.length === 0 ? (

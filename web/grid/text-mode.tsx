@@ -1,12 +1,11 @@
 import { insertTab } from "@codemirror/commands";
 import { EditorView, highlightWhitespace, keymap, lineNumbers } from "@codemirror/view";
-import type { GridRow } from "@millrace/model";
+import { countOf, type GridRow } from "@millrace/model";
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useDeferredValue, useRef, useState } from "react";
 import { LocalCode } from "../code/local-code.tsx";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DialogFooter } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import styles from "./grid.module.css";
 import type { Rows } from "./rows.ts";
@@ -86,7 +85,7 @@ export function TextModeDialog({
               </button>
             </li>
           ))}
-          {problems.length > mostProblems && <li>And {formatCount(problems.length - mostProblems, "more line")}.</li>}
+          {problems.length > mostProblems && <li>And {countOf(problems.length - mostProblems, "more line")}.</li>}
         </ul>
       )}
       {apply.isIdle && textOf(grid) !== original && (
@@ -97,7 +96,7 @@ export function TextModeDialog({
       {apply.error && <Notice tone="error">{apply.error.message}</Notice>}
       <DialogFooter>
         <p className={styles.summary}>
-          {formatCount(rows.length + problems.length, "row")}. Shift-Tab leaves the text
+          {countOf(rows.length + problems.length, "row")}. Shift-Tab leaves the text
           {!readOnly && ", and Ctrl-Enter applies it"}.
         </p>
         <Button onClick={onClose}>{readOnly ? "Close" : "Cancel"}</Button>

@@ -1,9 +1,8 @@
-import { jobPath } from "@millrace/model";
+import { countOf, jobPath } from "@millrace/model";
 import { type ReactNode, useState } from "react";
 import { compareNames } from "../ui/by-name.ts";
 import { type Closable, FormDialog } from "../ui/dialog.tsx";
 import { download } from "../ui/download.ts";
-import { formatCount } from "../ui/format.ts";
 import { useRoom } from "../workspace/open-job.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import { JobChoices, toggled } from "./job-choices.tsx";
@@ -32,7 +31,7 @@ export function ExportDialog({ folder, onClose }: Closable & { folder: string })
       title="Export jobs"
       description="A zip of YAML files, with the project's variables, environments and API profiles. It holds no password."
       size="medium"
-      submitLabel={`Export ${formatCount(ids.length, "job")}`}
+      submitLabel={`Export ${countOf(ids.length, "job")}`}
       onSubmit={save}
       onClose={onClose}
     >

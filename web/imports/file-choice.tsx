@@ -1,7 +1,7 @@
+import { countOf } from "@millrace/model";
 import { FileUp, FolderUp } from "lucide-react";
 import { type DragEvent, type ReactNode, useRef } from "react";
 import { Button } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
 import styles from "./imports.module.css";
 import { type Upload, uploadsOf } from "./transfer.ts";
 
@@ -30,7 +30,7 @@ export function FileChoice({ uploads, onChoose }: FileChoiceProps): ReactNode {
     event.preventDefault();
     choose(event.dataTransfer.files);
   }
-  const chosen = uploads?.length === 1 ? uploads[0]?.path : uploads && formatCount(uploads.length, "file");
+  const chosen = uploads?.length === 1 ? uploads[0]?.path : uploads && countOf(uploads.length, "file");
   return (
     <section
       className={styles.drop}

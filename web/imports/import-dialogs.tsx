@@ -1,4 +1,4 @@
-import type { ImportOutcome } from "@millrace/model";
+import { countOf, type ImportOutcome } from "@millrace/model";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
@@ -6,7 +6,6 @@ import { GroupField } from "../projects/project-dialogs.tsx";
 import { dialectLabels, refreshProjects } from "../projects/use-projects.ts";
 import type { Closable } from "../ui/dialog.tsx";
 import { type FormValues, SelectField, TextField } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { editorUrl } from "../workspace/editor-url.ts";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import { ImportForm } from "./import-form.tsx";
@@ -18,7 +17,7 @@ export function ImportJobsDialog({ folder: start, onClose }: Closable & { folder
     await Promise.all([refreshJobs(), refreshProjects()]);
     const [job, another] = written;
     if (job && !another) openJob(job);
-    else toast(`Imported ${formatCount(written.length, "job")}.`);
+    else toast(`Imported ${countOf(written.length, "job")}.`);
   }
   const fields = (): ReactNode => (
     <TextField

@@ -1,4 +1,11 @@
-import { type ClashChoice, type ImportOutcome, type JobReport, migrationSummary, migrationText } from "@millrace/model";
+import {
+  type ClashChoice,
+  countOf,
+  type ImportOutcome,
+  type JobReport,
+  migrationSummary,
+  migrationText,
+} from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
@@ -6,7 +13,6 @@ import { Button } from "../ui/button.tsx";
 import { type Closable, Dialog, DialogFooter } from "../ui/dialog.tsx";
 import { download } from "../ui/download.ts";
 import { type FormValues, Select, SelectField, submitHandler } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Badge, Loading, Notice } from "../ui/states.tsx";
 import { FileChoice } from "./file-choice.tsx";
 import styles from "./imports.module.css";
@@ -118,7 +124,7 @@ export function ImportForm({
               {fields(source.name, report)}
               {clashing.size > 0 && (
                 <SelectField
-                  label={`${formatCount(clashing.size, "name")} already taken`}
+                  label={`${countOf(clashing.size, "name")} already taken`}
                   options={clashOptions}
                   value={onClash}
                   onChange={({ target }) => {
@@ -160,7 +166,7 @@ export function ImportForm({
             busy={submit.isPending}
             disabled={!report || (chosen.size === 0 && jobs.length > 0)}
           >
-            {jobs.length > 1 ? `Import ${formatCount(chosen.size, "job")}` : "Import"}
+            {jobs.length > 1 ? `Import ${countOf(chosen.size, "job")}` : "Import"}
           </Button>
         </DialogFooter>
       </form>

@@ -1,6 +1,5 @@
-import { causesOf, type JobReport, type MigrationReport, missingLines } from "@millrace/model";
+import { causesOf, countOf, type JobReport, type MigrationReport, missingLines } from "@millrace/model";
 import type { ReactNode } from "react";
-import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import styles from "./imports.module.css";
 
@@ -20,7 +19,7 @@ function Lines({ summary, lines, open }: { summary: string; lines: readonly stri
 
 export function JobCauses({ job, open }: { job: JobReport; open: boolean }): ReactNode {
   const causes = causesOf(job);
-  return <Lines summary={`${formatCount(causes.length, "thing")} to see to`} lines={causes} open={open} />;
+  return <Lines summary={`${countOf(causes.length, "thing")} to see to`} lines={causes} open={open} />;
 }
 
 /** Each job lists its own, and the downloaded report has them all. */
@@ -30,7 +29,7 @@ const mostNames = 4;
 export function ReportNotes({ report }: { report: MigrationReport }): ReactNode {
   const { missing, environments, variables, passwords, notes } = report;
   const counts = { environment: environments.length, variable: variables.length, password: passwords.length };
-  const extras = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? formatCount(count, noun) : []));
+  const extras = Object.entries(counts).flatMap(([noun, count]) => (count > 0 ? countOf(count, noun) : []));
   const listed = (label: string, names: readonly string[]): string[] =>
     names.length > 0 ? [`${label}: ${names.join(", ")}.`] : [];
   const lines = [
@@ -43,7 +42,7 @@ export function ReportNotes({ report }: { report: MigrationReport }): ReactNode 
     <div className={styles.notes}>
       {lacking.length > 0 && <Notice tone="warning">{lacking.join("\n")}</Notice>}
       <Lines summary={`Also imported: ${extras.join(", ")}`} lines={lines} />
-      <Lines summary={formatCount(notes.length, "note")} lines={notes} />
+      <Lines summary={countOf(notes.length, "note")} lines={notes} />
     </div>
   );
 }

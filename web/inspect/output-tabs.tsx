@@ -1,4 +1,4 @@
-import type { Component } from "@millrace/model";
+import { type Component, countOf } from "@millrace/model";
 import { Code, Columns3, TextCursorInput } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { CodeView } from "../code/code-view.tsx";
@@ -7,7 +7,6 @@ import { wholeRows } from "../grid/rows.ts";
 import { TextModeDialog } from "../grid/text-mode.tsx";
 import { LineageButton } from "../lineage/lineage-button.tsx";
 import { Button, CopyButton } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Loading } from "../ui/states.tsx";
 import table from "../ui/table.module.css";
 import { ColumnKindIcon } from "./column-kind-icon.tsx";
@@ -50,7 +49,7 @@ function showColumns(component: Component, output: ComponentOutput): ReactNode {
         bar={
           <>
             <strong>{component.name}</strong>
-            <p>{formatCount(output.columns.length, "column")}</p>
+            <p>{countOf(output.columns.length, "column")}</p>
             <ColumnsAsText name={component.name} columns={output.columns} />
           </>
         }

@@ -1,6 +1,6 @@
+import { countOf } from "@millrace/model";
 import type { ReactNode } from "react";
 import type { ProfileQuery } from "../graphql/generated.ts";
-import { formatCount } from "../ui/format.ts";
 import table from "../ui/table.module.css";
 import { ColumnKindIcon } from "./column-kind-icon.tsx";
 import styles from "./inspect.module.css";
@@ -46,7 +46,7 @@ export function ProfileTable({ profile: { rowCount, columns } }: { profile: Prof
 
 function Histogram({ bars, isRanged }: Pick<Profile["columns"][number], "bars" | "isRanged">): ReactNode {
   const tallest = Math.max(...bars.map(({ count }) => count));
-  const described = bars.map(({ label, count }) => (count > 0 ? `${label}: ${formatCount(count, "row")}` : undefined));
+  const described = bars.map(({ label, count }) => (count > 0 ? `${label}: ${countOf(count, "row")}` : undefined));
   const label = `${isRanged ? "From lowest to highest" : "The commonest values"}. ${described.filter(Boolean).join("; ")}`;
   return (
     <div className={styles.histogram} role="img" aria-label={label} data-ranged={isRanged}>

@@ -1,9 +1,8 @@
-import type { Cell } from "@millrace/model";
+import { type Cell, countOf } from "@millrace/model";
 import { ChevronDown, Download } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../ui/button.tsx";
 import { download } from "../ui/download.ts";
-import { formatCount } from "../ui/format.ts";
 import { Menu } from "../ui/menu.tsx";
 import { csvOf } from "./csv.ts";
 
@@ -27,7 +26,7 @@ export function DownloadCsv({
 
 export function RowLimit({ value, onChange }: { value: number; onChange: (limit: number) => void }): ReactNode {
   const actions = [10, 100, 1000, 10_000].map((limit) => ({
-    label: formatCount(limit, "row"),
+    label: countOf(limit, "row"),
     checked: limit === value,
     run: () => onChange(limit),
   }));

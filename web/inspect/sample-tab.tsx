@@ -1,10 +1,9 @@
-import type { Cell, Component } from "@millrace/model";
+import { type Cell, type Component, countOf } from "@millrace/model";
 import { ChartColumn, RefreshCw, Rows3, Sigma, Table2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { request } from "../graphql/client.ts";
 import { ProfileDocument, RowCountDocument, SampleDocument } from "../graphql/generated.ts";
 import { Button } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Badge, EmptyState, Loading } from "../ui/states.tsx";
 import { Store, useStore } from "../ui/store.ts";
 import { useOptionalOpenJob } from "../workspace/open-job.tsx";
@@ -85,14 +84,14 @@ function Sample({
           </Button>
         }
       >
-        Reads up to {formatCount(limit, "row")} in {environment?.name}, and writes nothing.
+        Reads up to {countOf(limit, "row")} in {environment?.name}, and writes nothing.
       </EmptyState>
     );
 
   const total = result?.isWhole ? result.rows.length : count.answer;
   const profiled = showsProfile ? profile.answer : undefined;
   const extent = profiled
-    ? `Profile of ${profiled.isPartial ? "the first" : "all"} ${formatCount(profiled.rowCount, "row")}`
+    ? `Profile of ${profiled.isPartial ? "the first" : "all"} ${countOf(profiled.rowCount, "row")}`
     : result && describeRows(result.rows.length, total);
   const bar = (
     <>
@@ -145,6 +144,6 @@ function Sample({
 }
 
 function describeRows(shown: number, total: number | undefined): string {
-  if (total === undefined) return `First ${formatCount(shown, "row")}`;
-  return total === shown ? formatCount(total, "row") : `${shown.toLocaleString("en")} of ${formatCount(total, "row")}`;
+  if (total === undefined) return `First ${countOf(shown, "row")}`;
+  return total === shown ? countOf(total, "row") : `${shown.toLocaleString("en")} of ${countOf(total, "row")}`;
 }

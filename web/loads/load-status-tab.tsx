@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { FileInput, Square } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { request } from "../graphql/client.ts";
@@ -7,7 +8,7 @@ import { useRuns } from "../tasks/runs-context.tsx";
 import { isActive, StatusIcon, statusLabel } from "../tasks/status.tsx";
 import type { RunTask } from "../tasks/use-tasks.ts";
 import { Button } from "../ui/button.tsx";
-import { formatCount, formatDuration } from "../ui/format.ts";
+import { formatDuration } from "../ui/format.ts";
 import list from "../ui/list.module.css";
 import { attempt } from "../ui/notify.ts";
 import { EmptyState } from "../ui/states.tsx";
@@ -36,7 +37,7 @@ export function LoadStatusTab(): ReactNode {
     <>
       <strong>{run.jobName}</strong>
       <p className={list.name}>
-        Run {run.number} · {statusLabel(run.status)} · {formatCount(rows, "row")} in {formatCount(loads.length, "step")}
+        Run {run.number} · {statusLabel(run.status)} · {countOf(rows, "row")} in {countOf(loads.length, "step")}
         {loads.length > mostShown && `, of which the latest ${mostShown} are shown`}
       </p>
       {mayRun && isActive(run) && (

@@ -1,4 +1,4 @@
-import type { Cell } from "@millrace/model";
+import { type Cell, countOf } from "@millrace/model";
 import { type ReactNode, useState } from "react";
 import { useWarehouse } from "../environment/use-warehouse.ts";
 import { type ProposalFragment, WarehouseTablesDocument } from "../graphql/generated.ts";
@@ -6,7 +6,6 @@ import { ResultGrid } from "../inspect/result-grid.tsx";
 import { Button } from "../ui/button.tsx";
 import type { Closable } from "../ui/dialog.tsx";
 import { Input, Select, SelectField, submitHandler, TextField } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import table from "../ui/table.module.css";
 import { useWorkspace } from "../workspace/workspace-context.ts";
@@ -52,7 +51,7 @@ export function ProposalForm({ url, proposal, isStale, onAdd, onClose }: Proposa
     <form className={styles.proposal} aria-busy={isStale} onSubmit={submitHandler(add)}>
       <div className={styles.panes}>
         <section aria-label="Columns">
-          <h3>{formatCount(columns.length, "column")}</h3>
+          <h3>{countOf(columns.length, "column")}</h3>
           <div>
             <table className={`${table.table} ${styles.columns}`}>
               <thead>
@@ -80,7 +79,7 @@ export function ProposalForm({ url, proposal, isStale, onAdd, onClose }: Proposa
         <section aria-label="Sample">
           <h3>
             {sample.length < rowCount && `The first ${sample.length} of `}
-            {formatCount(rowCount, "row")}, as in the file
+            {countOf(rowCount, "row")}, as in the file
           </h3>
           <ResultGrid
             columns={columns.map((column, at) => ({ ...column, name: drafts[at]?.name ?? column.name }))}

@@ -1,10 +1,10 @@
+import { countOf } from "@millrace/model";
 import { FolderSync, KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { BucketsDialog } from "../files/buckets-dialog.tsx";
 import type { ManagedEnvironmentFragment } from "../graphql/generated.ts";
 import { Button } from "../ui/button.tsx";
 import { useDialog } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import { CloudCredentialsDialog, cloudLabels } from "./cloud-credentials-dialog.tsx";
 import styles from "./dialogs.module.css";
 
@@ -27,7 +27,7 @@ export function EnvironmentClouds({ environment }: { environment: ManagedEnviron
       </Button>
       <p>
         {bucketMappings.length > 0
-          ? `It reads ${formatCount(bucketMappings.length, "bucket")} from the project's files.`
+          ? `It reads ${countOf(bucketMappings.length, "bucket")} from the project's files.`
           : "A folder of the project's files can stand in for a bucket."}
       </p>
       <Button

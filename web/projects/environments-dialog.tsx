@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { FolderSync, KeyRound, Lock, Pencil, Plus, Star, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { BucketsDialog } from "../files/buckets-dialog.tsx";
@@ -14,7 +15,6 @@ import { Button } from "../ui/button.tsx";
 import { byName } from "../ui/by-name.ts";
 import { DeleteDialog } from "../ui/delete-dialog.tsx";
 import { type Closable, Dialog, DialogFooter, useDialog } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import type { MenuSection } from "../ui/menu.tsx";
 import { onlyIf, unless } from "../ui/menu-actions.ts";
 import { attempt } from "../ui/notify.ts";
@@ -91,7 +91,7 @@ export function EnvironmentsDialog({ project, onClose }: Closable & { project: P
               <td className={table.muted}>
                 {environment.restricted ? (
                   <Badge tone="warning">
-                    <Lock /> Owners and {formatCount(environment.members.length, "member")}
+                    <Lock /> Owners and {countOf(environment.members.length, "member")}
                   </Badge>
                 ) : (
                   "Everyone in the project"

@@ -1,4 +1,4 @@
-import { type Component, isShown, type PropertyDeclaration, sharedCallType } from "@millrace/model";
+import { type Component, countOf, isShown, type PropertyDeclaration, sharedCallType } from "@millrace/model";
 import { ChevronDown, ChevronUp } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { useProblems } from "../inspect/use-inspection.ts";
@@ -6,7 +6,6 @@ import { ComponentIcon } from "../palette/component-icon.tsx";
 import { SharedCallForm } from "../shared-jobs/call-form.tsx";
 import { SourceActions } from "../sources/source-actions.tsx";
 import { Button } from "../ui/button.tsx";
-import { formatCount } from "../ui/format.ts";
 import { GuardedInput } from "../ui/guarded-input.tsx";
 import { Notice } from "../ui/states.tsx";
 import { useOpenJob } from "../workspace/open-job.tsx";
@@ -105,7 +104,7 @@ export function ComponentForm({ component }: { component: Component }): ReactNod
           icon={showsAdvanced ? ChevronUp : ChevronDown}
           onClick={() => showAdvanced(!showsAdvanced)}
         >
-          {showsAdvanced ? "Fewer options" : formatCount(foldedCount, "more option")}
+          {showsAdvanced ? "Fewer options" : countOf(foldedCount, "more option")}
         </Button>
       )}
       {declaration?.properties.length === 0 && <p className={styles.help}>{declaration.help}</p>}

@@ -1,6 +1,7 @@
+import { countOf } from "@millrace/model";
 import type { ReactNode } from "react";
 import { JobIcon } from "../explorer/job-icon.tsx";
-import { capitalised, formatCount } from "../ui/format.ts";
+import { capitalised } from "../ui/format.ts";
 import { SharedInput } from "../ui/shared-input.tsx";
 import { useOpenJob } from "../workspace/open-job.tsx";
 import styles from "./properties.module.css";
@@ -18,7 +19,7 @@ export function JobForm(): ReactNode {
         <div>
           <h2>{entry.name}</h2>
           <p>
-            {capitalised(entry.kind)} with {formatCount(job.components.length, "component")}
+            {capitalised(entry.kind)} with {countOf(job.components.length, "component")}
           </p>
         </div>
       </header>
@@ -35,7 +36,7 @@ export function JobForm(): ReactNode {
       </div>
       <p className={styles.help}>
         {selectedCount > 1
-          ? `${formatCount(selectedCount, "component")} are selected. Click one to see its properties.`
+          ? `${countOf(selectedCount, "component")} are selected. Click one to see its properties.`
           : `Select a component to ${isEditable ? "set" : "see"} its properties.`}
       </p>
     </div>

@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { useState } from "react";
@@ -6,7 +7,6 @@ import { GridEditor } from "../grid/grid-editor.tsx";
 import { wholeRows } from "../grid/rows.ts";
 import { Button } from "../ui/button.tsx";
 import { Dialog, DoneFooter } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import { SharedInput } from "../ui/shared-input.tsx";
 import { useOpenJob } from "../workspace/open-job.tsx";
 import { type FieldPlace, useSuggestions } from "./use-suggestions.ts";
@@ -41,7 +41,7 @@ export function NestedRows({ rows, gridName, place, onChange }: NestedRowsProps)
   return (
     <>
       <Button variant="ghost" icon={Table2} disabled={width === 0} onClick={() => setOpen(true)}>
-        {rows.length > 0 ? formatCount(rows.length, "typed row") : "Or type its rows"}
+        {rows.length > 0 ? countOf(rows.length, "typed row") : "Or type its rows"}
       </Button>
       {isOpen && (
         <Dialog wide title={`Rows for ${gridName}`} onClose={() => setOpen(false)}>

@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { request } from "../graphql/client.ts";
@@ -13,7 +14,6 @@ import { useProjects } from "../projects/use-projects.ts";
 import { Button } from "../ui/button.tsx";
 import { type Closable, Dialog, DoneFooter, FormDialog, useDialog } from "../ui/dialog.tsx";
 import { SelectField, submitHandler } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { RecordName, RecordTable } from "../ui/record-table.tsx";
 import { Notice } from "../ui/states.tsx";
 import { mayEdit, useWorkspace } from "../workspace/workspace-context.ts";
@@ -123,7 +123,7 @@ export function SharingDialog({ offer, onClose }: Closable & { offer: SharedJobF
 }
 
 function Callers({ usage: { callCount, callers } }: { usage: SharedUsageFragment }): ReactNode {
-  if (callers.length === 0) return callCount === 0 ? "None" : formatCount(callCount, "call");
+  if (callers.length === 0) return callCount === 0 ? "None" : countOf(callCount, "call");
   const lines = callers.map(
     ({ versionName, jobPath, componentName, revision }) =>
       `${jobPath} › ${componentName} (${versionName}, ${revision ? `revision ${revision}` : "latest"})`,

@@ -1,9 +1,10 @@
+import { countOf } from "@millrace/model";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { request } from "../graphql/client.ts";
 import { JobDurationsDocument, type RunFilter, type RunFragment } from "../graphql/generated.ts";
 import { QueryState } from "../graphql/query-state.tsx";
-import { formatCount, formatDuration, formatMoment } from "../ui/format.ts";
+import { formatDuration, formatMoment } from "../ui/format.ts";
 import { Hint } from "../ui/hint.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import styles from "./run-history.module.css";
@@ -38,7 +39,7 @@ export function DurationChart({ job: { jobId, jobName }, filter, onOpen }: Durat
       <figcaption>
         <strong>{jobName}</strong>
         {runs.length > 0
-          ? `Last ${formatCount(runs.length, "run")} · median ${formatDuration(median)} · longest ${formatDuration(longest)}`
+          ? `Last ${countOf(runs.length, "run")} · median ${formatDuration(median)} · longest ${formatDuration(longest)}`
           : query.data && "None of its runs here has a duration."}
       </figcaption>
       <QueryState of="durations" query={query} />

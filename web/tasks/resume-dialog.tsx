@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { request } from "../graphql/client.ts";
@@ -11,7 +12,6 @@ import { QueryState } from "../graphql/query-state.tsx";
 import { flushRooms } from "../room/rooms.ts";
 import { type Closable, Dialog, FormDialog } from "../ui/dialog.tsx";
 import { CheckField } from "../ui/form.tsx";
-import { formatCount } from "../ui/format.ts";
 import { Notice } from "../ui/states.tsx";
 import { useRuns } from "./runs-context.tsx";
 
@@ -55,7 +55,7 @@ export function ResumeDialog({ run, onClose }: Closable & { run: RunFragment }):
         </Notice>
       )}
       {laterRuns > 0 && (
-        <Notice tone="warning">The job has had {formatCount(laterRuns, "later run")} in this environment.</Notice>
+        <Notice tone="warning">The job has had {countOf(laterRuns, "later run")} in this environment.</Notice>
       )}
       <CheckField name="fixed" label="Use the job as it is now" help="For after a fix. Otherwise it runs as it was." />
     </FormDialog>

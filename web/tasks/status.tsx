@@ -1,7 +1,8 @@
+import { countOf } from "@millrace/model";
 import { CircleCheck, CircleDashed, CircleSlash, CircleX, type LucideIcon, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RunFragment, RunStatus, RunTrigger, TaskFragment } from "../graphql/generated.ts";
-import { capitalised, formatCount, formatDuration } from "../ui/format.ts";
+import { capitalised, formatDuration } from "../ui/format.ts";
 import { Spinner } from "../ui/states.tsx";
 
 const looks: Record<RunStatus, { label: string; icon: LucideIcon | typeof Spinner; color: string }> = {
@@ -48,7 +49,7 @@ export function taskSummary({ status, durationMs, rowCount }: TaskFragment): str
   const parts = [
     status === "SUCCESS" ? null : capitalised(status),
     durationMs === null ? null : formatDuration(durationMs),
-    rowCount === null ? null : formatCount(rowCount, "row"),
+    rowCount === null ? null : countOf(rowCount, "row"),
   ];
   return parts.filter(Boolean).join(" · ");
 }

@@ -1,8 +1,9 @@
+import { countOf } from "@millrace/model";
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ChevronDown, ChevronRight, Code } from "lucide-react";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import type { RunFragment } from "../graphql/generated.ts";
-import { formatCount, formatDuration } from "../ui/format.ts";
+import { formatDuration } from "../ui/format.ts";
 import { Badge, Loading, Notice } from "../ui/states.tsx";
 import { useRuns } from "./runs-context.tsx";
 import { isActive, StatusIcon } from "./status.tsx";
@@ -115,11 +116,11 @@ function TaskLine(props: TaskRow<RunTask> & { span: Span; onToggle: () => void }
       </button>
       {task.iteration !== null && <Badge>#{task.iteration}</Badge>}
       {task.kept && <Badge>Done earlier</Badge>}
-      {isOpen === false && <Badge>{formatCount(childCount, "task")}</Badge>}
+      {isOpen === false && <Badge>{countOf(childCount, "task")}</Badge>}
       <span className={styles.message} data-failed={task.status === "FAILED"}>
         {line}
       </span>
-      <span className={styles.figure}>{task.rowCount !== null && formatCount(task.rowCount, "row")}</span>
+      <span className={styles.figure}>{task.rowCount !== null && countOf(task.rowCount, "row")}</span>
       <Bar task={task} span={span} />
       <span className={styles.duration}>{task.durationMs !== null && formatDuration(task.durationMs)}</span>
       <span className={styles.slot}>

@@ -1,3 +1,4 @@
+import { countOf } from "@millrace/model";
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { ArrowLeftRight, Check, GitMerge } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
@@ -8,7 +9,6 @@ import { MergePreviewDocument, type MergeSide, MergeVersionsDocument } from "../
 import { QueryState } from "../graphql/query-state.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { type Closable, Dialog, DialogFooter, useDialog } from "../ui/dialog.tsx";
-import { formatCount } from "../ui/format.ts";
 import { EmptyState, Notice } from "../ui/states.tsx";
 import { useOptionalOpenJob } from "../workspace/open-job.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
@@ -49,7 +49,7 @@ export function MergeDialog({ onClose }: Closable): ReactNode {
   const merge = useMutation({
     mutationFn: async () => {
       const { changes } = (await request(MergeVersionsDocument, { ...pair, choices })).mergeVersions;
-      toast.success(`Merged into ${versionNames.TARGET}: ${formatCount(changes.length, "job")} changed.`);
+      toast.success(`Merged into ${versionNames.TARGET}: ${countOf(changes.length, "job")} changed.`);
     },
     onSuccess: onClose,
     onError: () => preview.refetch(),
@@ -60,7 +60,7 @@ export function MergeDialog({ onClose }: Closable): ReactNode {
   const hasWork = changes.length + conflicts.length > 0;
   const obstacle = target?.locked
     ? `${target.name} is locked. An owner can unlock it.`
-    : unsettled > 0 && `Settle ${formatCount(unsettled, "conflict")} first.`;
+    : unsettled > 0 && `Settle ${countOf(unsettled, "conflict")} first.`;
   const compare = (jobId: string): void =>
     open((close) => <CompareDialog start={{ fromId: targetId, toId: sourceId, jobId }} onClose={close} />);
 

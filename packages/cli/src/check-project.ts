@@ -1,6 +1,6 @@
-import { causeOf, countOf, inspectJob, type Workspace } from "@millrace/engine";
+import { causeOf, inspectJob, type Workspace } from "@millrace/engine";
 import { jobFilePath, openProjectFolder } from "@millrace/formats";
-import { type Diagnostic, type JobHeader, type ScalarVariable, UserError } from "@millrace/model";
+import { countOf, type Diagnostic, type JobHeader, type ScalarVariable, UserError } from "@millrace/model";
 import { warmUpParser } from "@millrace/sql";
 import { openProject } from "./open-project.ts";
 import type { WorkspaceOptions } from "./options.ts";

@@ -1,7 +1,7 @@
 import { styleText } from "node:util";
-import type { Task } from "@millrace/model";
+import { countOf, type Task } from "@millrace/model";
 import { printable } from "./reply.ts";
-import { countOfRows, duration } from "./wording.ts";
+import { duration } from "./wording.ts";
 
 const marks = { SUCCESS: ["✓", "green"], FAILED: ["✗", "red"], CANCELLED: ["-", "gray"] } as const;
 const redrawEveryMs = 100;
@@ -34,7 +34,7 @@ export class Progress {
     this.#printed.delete(task.id);
     this.#running.delete(task.id);
     const [mark, colour] = marks[task.status];
-    const rows = task.rowCount === undefined ? [] : [countOfRows(task.rowCount)];
+    const rows = task.rowCount === undefined ? [] : [countOf(task.rowCount, "row")];
     const facts = [...rows, duration((task.finishedAt ?? task.startedAt) - task.startedAt)].join(", ");
     this.#clear();
     this.output.write(`${this.#styled(colour, mark)} ${this.#pathOf(task)}  ${this.#styled("dim", facts)}\n`);

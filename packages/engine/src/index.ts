@@ -13,7 +13,6 @@ export * from "./editing/statements.ts";
 export * from "./editing/suggest.ts";
 export * from "./editing/values.ts";
 export * from "./find-job.ts";
-export { countOf } from "./job-run.ts";
 export * from "./lineage/credentials.ts";
 export type { Holder } from "./lineage/findings.ts";
 export * from "./lineage/lineage.ts";

@@ -12,7 +12,3 @@ export interface JobRun extends JobScope {
   /** The task of the step that called this job. */
   parentId?: number;
 }
-
-export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}

@@ -1,4 +1,4 @@
-import { type Extra, type Json, messageOf, UserError } from "@millrace/model";
+import { compareText, type Extra, isRecord, type Json, messageOf, UserError } from "@millrace/model";
 import { parseDocument, stringify, visit } from "yaml";
 
 export const maxFileBytes = 8 * 2 ** 20;
@@ -186,7 +186,7 @@ export class Section {
 }
 
 function isMap(value: unknown): value is Record<string, unknown> | Map<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return isRecord(value);
 }
 
 /** `known`, with whatever was left unread put back among it. Undefined values and empty maps are left out. */
@@ -196,7 +196,7 @@ export function withRest(
 ): Map<string, unknown> {
   const merged = new Map(known instanceof Map ? known : Object.entries(known));
   // Stores do not all keep the order of keys, and output must not depend on it.
-  for (const [key, value] of Object.entries(isMap(rest) ? rest : {}).sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [key, value] of Object.entries(isMap(rest) ? rest : {}).sort(([a], [b]) => compareText(a, b))) {
     const own = merged.get(key);
     merged.set(key, isMap(own) ? withRest(own, value) : (own ?? value));
   }

@@ -1,4 +1,5 @@
 import { type JobHeader, jobPath } from "./job.ts";
+import { countOf } from "./text.ts";
 
 export interface ComponentReport {
   name: string;
@@ -75,7 +76,7 @@ export interface ImportOutcome extends MigrationReport {
 export function migrationSummary({ jobs }: Pick<MigrationReport, "jobs">): string {
   const components = jobs.flatMap((job) => job.components);
   const part = (count: number, all: number, noun: string): string =>
-    `${count.toLocaleString("en")} of ${all.toLocaleString("en")} ${noun}${all === 1 ? "" : "s"} ${count === 1 ? "is" : "are"}`;
+    `${count.toLocaleString("en")} of ${countOf(all, noun)} ${count === 1 ? "is" : "are"}`;
   const ready = part(jobs.filter((job) => job.ready).length, jobs.length, "job");
   return `${ready} ready to run, and ${part(components.filter((each) => each.supported).length, components.length, "component")} supported.`;
 }

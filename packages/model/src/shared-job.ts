@@ -1,4 +1,5 @@
 import type { ApiProfile } from "./api-profile.ts";
+import { compareText } from "./collections.ts";
 import type { Component, Job, ProjectJob } from "./job.ts";
 
 export const sharedCallType = "run-shared-pipeline";
@@ -77,7 +78,7 @@ export async function sharedJobsCalledBy(jobs: readonly Job[], available: Shared
     const shared = await available.find(call);
     if (shared) found.set(`${call.name}/${shared.revision}`, shared);
   }
-  return [...found].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, shared]) => shared);
+  return [...found].sort(([a], [b]) => compareText(a, b)).map(([, shared]) => shared);
 }
 
 /** What is wrong with a call that gives values for these variables. */

@@ -2,12 +2,11 @@ import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import type { Corrections, FileStore, StoredFile } from "@millrace/connectors";
-import { UserError } from "@millrace/model";
+import { countOf, UserError } from "@millrace/model";
 import { dialects, SqlWriter, tableLabel } from "@millrace/sql";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { type WorkspaceOptions, withWorkspaceOptions } from "../options.ts";
 import { type Reply, replying } from "../reply.ts";
-import { countOfRows } from "../wording.ts";
 
 interface LoadOptions extends WorkspaceOptions, Omit<Corrections, "hasHeader"> {
   table: string;
@@ -86,7 +85,7 @@ async function load(
     const rowCount = await loadGuessed(file, guess, target, { ...options, signal });
     const columns = guess.columns.map(({ name, type }) => ({ name, type: sql.project.typeName(type) }));
     const lines = [
-      `Loaded ${countOfRows(rowCount)} into ${tableLabel(table)}.`,
+      `Loaded ${countOf(rowCount, "row")} into ${tableLabel(table)}.`,
       ...(options.json ? [] : columns.map(({ name, type }) => `  "${name}" ${type}`)),
       ...guess.notes,
     ];

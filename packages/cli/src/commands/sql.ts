@@ -1,9 +1,8 @@
-import type { Cell } from "@millrace/model";
+import { type Cell, countOf } from "@millrace/model";
 import { Command } from "commander";
 import { type WorkspaceOptions, withWorkspaceOptions } from "../options.ts";
 import { type Reply, replying } from "../reply.ts";
 import { formatTable } from "../table.ts";
-import { countOfRows } from "../wording.ts";
 
 export const sqlCommand: Command = withWorkspaceOptions(
   new Command("sql")
@@ -31,7 +30,7 @@ async function run(
     runSql(workspace, script, { signal }),
   );
   if (!options.json && columns.length > 0) console.log(formatTable({ columns, rows }));
-  const count = countOfRows(rowCount);
+  const count = countOf(rowCount, "row");
   const message = columns.length > 0 ? `${count}.` : rowCount > 0 ? `${count} changed.` : "Done.";
   return { status: "SUCCESS", message, columns: columns.map(({ name }) => name), rows };
 }

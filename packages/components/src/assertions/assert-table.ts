@@ -1,5 +1,5 @@
-import { countOf, defineStep, mapRows, type Properties } from "@millrace/engine";
-import { type Column, type DataType, UserError } from "@millrace/model";
+import { defineStep, mapRows, type Properties } from "@millrace/engine";
+import { type Column, countOf, type DataType, UserError } from "@millrace/model";
 import { findNamed, type SqlWriter, select, tableLabel } from "@millrace/sql";
 import { columnDefinition, definedType } from "../shared/column-types.ts";
 import { step } from "../shared/ports.ts";

@@ -1,13 +1,12 @@
 import {
   columnSuggestions,
-  countOf,
   defineTransform,
   type Input,
   mapRows,
   PropertyError,
   type RowCheck,
 } from "@millrace/engine";
-import { type Column, type DataType, UserError } from "@millrace/model";
+import { type Column, countOf, type DataType, UserError } from "@millrace/model";
 import { parenthesised, rowLabel, type SqlWriter, select } from "@millrace/sql";
 import { columnIn } from "../shared/align.ts";
 import { definedType, typeColumns } from "../shared/column-types.ts";

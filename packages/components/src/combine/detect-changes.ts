@@ -1,5 +1,5 @@
-import { columnSuggestions, countOf, defineTransform, type Input, mapRows, type RowCheck } from "@millrace/engine";
-import { type Column, UserError } from "@millrace/model";
+import { columnSuggestions, defineTransform, type Input, mapRows, type RowCheck } from "@millrace/engine";
+import { type Column, countOf, UserError } from "@millrace/model";
 import { findNamed, parenthesised, type SqlWriter, select } from "@millrace/sql";
 import { columnIn, commonColumns } from "../shared/align.ts";
 import { type Output, selection } from "../shared/outputs.ts";

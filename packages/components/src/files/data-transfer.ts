@@ -1,8 +1,8 @@
 import { pipeline, type Readable } from "node:stream";
 import { createGzip } from "node:zlib";
 import { locationLabel, urlWithin, withZip } from "@millrace/connectors";
-import { countOf, defineStep, PropertyError } from "@millrace/engine";
-import { UserError } from "@millrace/model";
+import { defineStep, PropertyError } from "@millrace/engine";
+import { countOf, UserError } from "@millrace/model";
 import { step } from "../shared/ports.ts";
 import { sourceAccess, targetAccess, transferProperties } from "./data-transfer-properties.ts";
 import { assertPlace } from "./places.ts";

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
-import { assertIterations, countOf, defineStep, trusted } from "@millrace/engine";
-import { UserError } from "@millrace/model";
+import { assertIterations, defineStep, trusted } from "@millrace/engine";
+import { countOf, UserError } from "@millrace/model";
 import { repeating } from "../shared/iteration.ts";
 import { keysOf } from "../shared/properties.ts";
 

@@ -1,5 +1,6 @@
 import { type Access, type FileStore, locationLabel, type StoredFile, urlWithin } from "@millrace/connectors";
-import { blaming, countOf, dateTimeText, defineStep, type Value } from "@millrace/engine";
+import { blaming, dateTimeText, defineStep, type Value } from "@millrace/engine";
+import { countOf } from "@millrace/model";
 import { assertPlace, folderPlace, homeIsRoot, hostKey, sftpKey, withSecrets } from "../files/places.ts";
 import { iterationProperties, iterator, repetitionOf } from "../shared/iteration.ts";
 import { regexMatcher } from "../shared/patterns.ts";

@@ -1,7 +1,8 @@
-import { assertDistinctNames, blaming, countOf, defineStep, mapRows } from "@millrace/engine";
-import { UserError } from "@millrace/model";
+import { assertDistinctNames, blaming, defineStep, mapRows } from "@millrace/engine";
+import { countOf, UserError } from "@millrace/model";
 import { tableLabel } from "@millrace/sql";
 import type { ExternalTable } from "@millrace/warehouses";
+import { createMethods } from "../objects/create-method.ts";
 import { namedFormatProperty, withNamedFormat } from "../objects/named-formats.ts";
 import { columnDefinition, definedType } from "../shared/column-types.ts";
 import { step } from "../shared/ports.ts";
@@ -10,7 +11,6 @@ import { copyFiles, definitionOfCopy } from "./external-copy.ts";
 import { fileFormatOf, formatProperties, valueRulesOf } from "./format-properties.ts";
 import { folderOfStage } from "./stages.ts";
 
-const methods = { Create: "fail", "Create If Not Exists": "keep", Replace: "replace" } as const;
 const ofStage = { kind: "text", advanced: true } as const;
 
 export const createExternalTable = defineStep({
@@ -27,7 +27,7 @@ export const createExternalTable = defineStep({
       key: "createReplace",
       label: "Create Method",
       kind: "choice",
-      options: keysOf(methods),
+      options: keysOf(createMethods),
       default: "Create If Not Exists",
     },
     ...schemaProperties,
@@ -78,7 +78,7 @@ export const createExternalTable = defineStep({
 
   async plan({ properties, files: store, metadata, sql }) {
     const { newTableName: table, stage, relativePath: path, pattern } = properties;
-    const ifExists = methods[properties.createReplace];
+    const ifExists = createMethods[properties.createReplace];
     const columns = await mapRows("tableMetadata", properties.tableMetadata, (row) => ({
       name: row.name,
       type: definedType(row, sql),

@@ -2,23 +2,22 @@ import type { FileStore, StoredFile } from "@millrace/connectors";
 import {
   assertDistinctNames,
   blaming,
-  countOf,
   defineStep,
   MissingError,
   type Properties,
   type StepDefinition,
 } from "@millrace/engine";
-import { type Column, UserError } from "@millrace/model";
+import { type Column, countOf, UserError } from "@millrace/model";
 import { tableLabel } from "@millrace/sql";
 import type { FileOutcome, LoadFiles } from "@millrace/warehouses";
 import { withNamedFormat } from "../objects/named-formats.ts";
 import { step } from "../shared/ports.ts";
-import { tableProperties, warehouseProperty } from "../shared/properties.ts";
+import { tableColumn, tableProperties, warehouseProperty } from "../shared/properties.ts";
 import { fileFormatOf, formatProperties, nullWord, valueRulesOf, whenCsv } from "./format-properties.ts";
 import { loadProperties, metadataFields } from "./load-properties.ts";
 import { matchingFiles } from "./matching-files.ts";
 import { jsonPathsAt, manifestFiles } from "./redshift-lists.ts";
-import { locationOf, stageProperty, withoutStage } from "./stages.ts";
+import { locationOf, placeProperties } from "./stages.ts";
 import { accessProperties, type Store, stores } from "./stores.ts";
 
 const maxPreviewedFiles = 20;
@@ -35,7 +34,7 @@ const sharedProperties = [
     key: "loadColumns",
     label: "Columns",
     kind: "list",
-    item: { kind: "name", of: "tableColumn" },
+    item: tableColumn,
     help: "The columns that the files' fields fill, in the files' order. With none, all the table's.",
   },
   ...formatProperties,
@@ -63,16 +62,11 @@ function fileLoad({ type, label, key, scheme, example, icons }: Store): StepDefi
     help: "Adds the rows of CSV, JSON or Parquet files to a table. It loads all of them or none.",
     ...step,
     properties: [
-      stageProperty,
-      {
+      ...placeProperties(
         key,
-        label: "Location",
-        kind: "text",
-        ...withoutStage,
-        location: { picks: "prefix", scheme },
-        required: true,
-        help: `What the files' names start with, such as ${example}, or project:// for the project's own.`,
-      },
+        { picks: "prefix", scheme },
+        `What the files' names start with, such as ${example}, or project:// for the project's own.`,
+      ),
       ...sharedProperties,
     ],
 

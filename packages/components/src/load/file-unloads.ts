@@ -1,9 +1,10 @@
 import { Readable } from "node:stream";
 import type { WrittenFormat } from "@millrace/connectors";
-import { countOf, defineStep, type Properties, type StepDefinition } from "@millrace/engine";
+import { defineStep, type Properties, type StepDefinition } from "@millrace/engine";
+import { countOf } from "@millrace/model";
 import { select, tableLabel } from "@millrace/sql";
 import { step } from "../shared/ports.ts";
-import { onlySupports, schemaProperties, warehouseProperty } from "../shared/properties.ts";
+import { onlySupports, schemaProperties, switchedOff, warehouseProperty } from "../shared/properties.ts";
 import {
   csvMarksOf,
   nullWord,
@@ -12,11 +13,10 @@ import {
   unescaped,
   whenCsv,
 } from "./format-properties.ts";
-import { locationOf, stageProperty, withoutStage } from "./stages.ts";
+import { locationOf, placeProperties } from "./stages.ts";
 import { accessProperties, type Store, stores } from "./stores.ts";
 
 const defaultFileBytes = 16 * 2 ** 20;
-const switchedOff = { kind: "boolean", default: "No", advanced: true } as const;
 const whenSeveral = { advanced: true, shownWhen: { property: "singleFile", is: ["No"] } } as const;
 
 const sharedProperties = [
@@ -160,16 +160,11 @@ function fileUnload({ type, label, key, scheme, example, icons }: Store): StepDe
     help: "Writes a table or a view to CSV, JSON or Parquet files.",
     ...step,
     properties: [
-      stageProperty,
-      {
+      ...placeProperties(
         key,
-        label: "Location",
-        kind: "text",
-        ...withoutStage,
-        location: { picks: "folder", scheme },
-        required: true,
-        help: `A folder, such as ${example}, or project:// for the project's own files.`,
-      },
+        { picks: "folder", scheme },
+        `A folder, such as ${example}, or project:// for the project's own files.`,
+      ),
       ...sharedProperties,
     ],
 

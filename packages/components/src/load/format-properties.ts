@@ -1,11 +1,10 @@
 import { encodings, type FileFormat, temporalReader, type ValueRules } from "@millrace/connectors";
 import { blaming, type Properties } from "@millrace/engine";
 import { UserError } from "@millrace/model";
-import { keysOf, onlySupports } from "../shared/properties.ts";
+import { keysOf, onlySupports, switchedOff } from "../shared/properties.ts";
 
 export const whenCsv = { shownWhen: { property: "fileType", is: ["CSV"] } } as const;
 const whenJson = { advanced: true, shownWhen: { property: "fileType", is: ["JSON"] } } as const;
-const switchedOff = { kind: "boolean", default: "No", advanced: true } as const;
 const words = { kind: "grid", columns: [{ key: "text", label: "Text", kind: "text" }], advanced: true } as const;
 
 const decimalMarks = { "1234.5": undefined, "1,234.5": ".", "1.234,5": "," } as const;

@@ -1,6 +1,6 @@
 import type { MetadataField } from "@millrace/warehouses";
 import { namedFormatProperty } from "../objects/named-formats.ts";
-import { keysOf, onlySupports } from "../shared/properties.ts";
+import { keysOf, onlySupports, switchedOff } from "../shared/properties.ts";
 import { whenCsv } from "./format-properties.ts";
 
 export const metadataFields = {
@@ -11,7 +11,6 @@ export const metadataFields = {
   METADATA$START_SCAN_TIME: "scanTime",
 } as const satisfies Record<string, MetadataField>;
 
-const switchedOff = { kind: "boolean", default: "No", advanced: true } as const;
 const housekeeping = {
   kind: "text",
   advanced: true,

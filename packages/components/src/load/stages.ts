@@ -1,6 +1,6 @@
 /** Snowflake's named stages. Elsewhere, a stage is the folder of its name among the project's files, as a bucket is. */
 import { blaming, MissingError } from "@millrace/engine";
-import { UserError } from "@millrace/model";
+import { type LocationField, UserError } from "@millrace/model";
 import { namePartsOf, type TableName, tableLabel } from "@millrace/sql";
 import type { Metadata } from "@millrace/warehouses";
 
@@ -16,6 +16,17 @@ export const stageProperty = {
 } as const;
 
 export const withoutStage = { shownWhen: { property: "stage", is: [custom, ""] } } as const;
+
+const locationProperty = { label: "Location", kind: "text", ...withoutStage, required: true } as const;
+
+/** Where the files are: at a stage, or else at a location. */
+export function placeProperties<Key extends string>(
+  key: Key,
+  location: LocationField,
+  help: string,
+): readonly [typeof stageProperty, typeof locationProperty & { key: Key; location: LocationField; help: string }] {
+  return [stageProperty, { key, ...locationProperty, location, help }];
+}
 
 export function folderOfStage({ name }: TableName): string {
   return `project://${name}/`;

@@ -1,6 +1,6 @@
 /** Where the rows of a database, an API or a workbook go: the same for every source. */
 import { assertDistinctNames, blaming, type Outcome, type Properties, type Running } from "@millrace/engine";
-import { environmentDefault, UserError } from "@millrace/model";
+import { countOf, environmentDefault, UserError } from "@millrace/model";
 import { findNamed, type SqlWriter, type TypeSpec, tableLabel } from "@millrace/sql";
 import type { LoadRows, RowBatch } from "@millrace/warehouses";
 import { layoutOf, layoutProperties } from "../shared/layout.ts";
@@ -115,7 +115,7 @@ export async function loadRows(
   });
   return {
     rowCount,
-    message: `Loaded ${rowCount.toLocaleString("en")} ${rowCount === 1 ? "row" : "rows"} into ${tableLabel(table)}.`,
+    message: `Loaded ${countOf(rowCount, "row")} into ${tableLabel(table)}.`,
   };
 }
 

@@ -1,6 +1,6 @@
 import { publishMetrics } from "@millrace/connectors";
-import { countOf, defineStep, mapRows } from "@millrace/engine";
-import { UserError } from "@millrace/model";
+import { defineStep, mapRows } from "@millrace/engine";
+import { countOf, UserError } from "@millrace/model";
 import { numberPattern } from "@millrace/sql";
 import { step } from "../shared/ports.ts";
 import { scalarNamed, variableSuggestions, variableToRead } from "../shared/variable-names.ts";

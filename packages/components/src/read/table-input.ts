@@ -1,7 +1,7 @@
 import { defineTransform } from "@millrace/engine";
 import { select } from "@millrace/sql";
 import { source } from "../shared/ports.ts";
-import { onlySupports, tableProperties, trimColumns } from "../shared/properties.ts";
+import { onlySupports, tableColumn, tableProperties, trimColumns } from "../shared/properties.ts";
 
 export const tableInput = defineTransform({
   type: "table-input",
@@ -17,7 +17,7 @@ export const tableInput = defineTransform({
       key: "columnNames",
       label: "Columns",
       kind: "list",
-      item: { kind: "name", of: "tableColumn" },
+      item: tableColumn,
       help: "With none, all of them.",
     },
     trimColumns,

@@ -1,7 +1,6 @@
 import {
   type Action,
   type Arguments,
-  countOf,
   type Expansion,
   type Grid,
   type GridRows,
@@ -12,7 +11,7 @@ import {
   type Suggestion,
   type Workspace,
 } from "@millrace/engine";
-import { type JobHeader, typedRows, UserError, type Variable } from "@millrace/model";
+import { countOf, type JobHeader, typedRows, UserError, type Variable } from "@millrace/model";
 import { gridNamed } from "./variable-names.ts";
 
 export const childVariableProperties = [

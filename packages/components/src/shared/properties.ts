@@ -37,6 +37,10 @@ export const includeInputColumns = {
 
 export const inputColumn = { kind: "name", of: "inputColumn" } as const;
 
+export const tableColumn = { kind: "name", of: "tableColumn" } as const;
+
+export const switchedOff = { kind: "boolean", default: "No", advanced: true } as const;
+
 export const trimColumns = {
   key: "trimColumns",
   label: "Trim Columns",

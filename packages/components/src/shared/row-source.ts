@@ -12,10 +12,9 @@ import {
 import { type Cell, type ResultSet, UserError } from "@millrace/model";
 import { select, type TableName } from "@millrace/sql";
 import { comparison, comparisonColumns } from "./conditions.ts";
-import { schemaProperties } from "./properties.ts";
+import { schemaProperties, tableColumn } from "./properties.ts";
 
 const whenBasic = { property: "mode", is: ["Basic"] } as const;
-const tableColumn = { kind: "name", of: "tableColumn" } as const;
 const [database, schema] = schemaProperties;
 const [filteredColumn, ...filter] = comparisonColumns;
 

@@ -1,13 +1,5 @@
-import {
-  countOf,
-  type Grid,
-  type Lookup,
-  type Outcome,
-  type SuggestContext,
-  type Suggestion,
-  type Value,
-} from "@millrace/engine";
-import { type ProjectJob, UserError } from "@millrace/model";
+import type { Grid, Lookup, Outcome, SuggestContext, Suggestion, Value } from "@millrace/engine";
+import { countOf, type ProjectJob, UserError } from "@millrace/model";
 
 export const scalarToSet = { kind: "name", of: "variable", use: "sets", required: true } as const;
 export const scalarToIterate = { ...scalarToSet, use: "iterates" } as const;

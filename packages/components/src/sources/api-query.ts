@@ -7,13 +7,14 @@ import { step } from "../shared/ports.ts";
 import { callOf, credentialProperties, debugging, endpointNamed, profileProperty } from "./api-call.ts";
 import { selectionOf } from "./database-table.ts";
 import {
-  inAdvancedMode,
+  connectionOptionsProperty,
   inBasicMode,
   keysIn,
   limitProperty,
   localName,
   modeProperty,
   selectionProperties,
+  sqlQueryProperty,
 } from "./selection.ts";
 import { loadSource, sampleOf, suggestionsOf } from "./source-rows.ts";
 
@@ -30,25 +31,12 @@ const queryProperties = [
   },
   ...selectionProperties(localName, inBasicMode),
   {
-    key: "sqlQuery",
-    label: "SQL Query",
-    kind: "code",
-    language: "sql",
-    expansion: true,
-    required: true,
-    ...inAdvancedMode,
+    ...sqlQueryProperty,
     help: "SELECT columns FROM endpoint, with a WHERE of plain comparisons and a LIMIT.",
   },
   limitProperty,
   {
-    key: "connectionOptions",
-    label: "Connection Options",
-    kind: "grid",
-    columns: [
-      { key: "option", label: "Option", kind: "text", required: true },
-      { key: "value", label: "Value", kind: "text", namedBy: "option" },
-    ],
-    advanced: true,
+    ...connectionOptionsProperty,
     help: "Values for the endpoint's parameters, each by its name, or as name=value;name=value under Other.",
   },
   ...credentialProperties,

@@ -11,6 +11,7 @@ import {
 } from "@millrace/connectors";
 import { blaming, type DraftProperties, type OutsidePlace, PropertyError } from "@millrace/engine";
 import { onlySupports } from "../shared/properties.ts";
+import { connectionOptionsProperty } from "./selection.ts";
 
 const vendorsByType = {
   PostgreSQL: "postgres",
@@ -38,15 +39,8 @@ const login = [
   { key: "username", label: "Username", kind: "text" },
   { key: "password", label: "Password", kind: "secret" },
   {
-    key: "connectionOptions",
+    ...connectionOptionsProperty,
     aliases: ["jdbcOptions"],
-    label: "Connection Options",
-    kind: "grid",
-    columns: [
-      { key: "option", label: "Option", kind: "text", required: true },
-      { key: "value", label: "Value", kind: "text", namedBy: "option" },
-    ],
-    advanced: true,
     help: "JDBC options, such as sslmode or connectTimeout.",
   },
   {

@@ -6,13 +6,13 @@ import { step } from "../shared/ports.ts";
 import { addressOf, jdbcProperties, placeOf, rdsProperties, usingDatabase } from "./database-connection.ts";
 import { dataSchema, dataSource, describedTable, selectionOf, suggestFromDatabase } from "./database-table.ts";
 import {
-  inAdvancedMode,
   inBasicMode,
   keysIn,
   limitProperty,
   modeProperty,
   remoteName,
   selectionProperties,
+  sqlQueryProperty,
 } from "./selection.ts";
 import { loadSource, sampleOf } from "./source-rows.ts";
 
@@ -23,13 +23,7 @@ const queryProperties = [
   ...selectionProperties(remoteName, inBasicMode),
   { ...limitProperty, ...inBasicMode },
   {
-    key: "sqlQuery",
-    label: "SQL Query",
-    kind: "code",
-    language: "sql",
-    expansion: true,
-    required: true,
-    ...inAdvancedMode,
+    ...sqlQueryProperty,
     help: "One query in the source's own SQL, which is not translated.",
   },
 ] as const;

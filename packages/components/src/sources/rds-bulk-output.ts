@@ -1,13 +1,12 @@
 import { type OutputTable, writeTable } from "@millrace/connectors";
 import { defineStep, PropertyError } from "@millrace/engine";
+import { countOf } from "@millrace/model";
 import { select } from "@millrace/sql";
 import { step } from "../shared/ports.ts";
-import { keysOf, onlySupports, schemaProperties } from "../shared/properties.ts";
+import { keysOf, onlySupports, schemaProperties, tableColumn } from "../shared/properties.ts";
 import { addressOf, placeOf, rdsProperties, usingDatabase } from "./database-connection.ts";
 import { suggestFromDatabase } from "./database-table.ts";
 import { remoteName } from "./selection.ts";
-
-const tableColumn = { kind: "name", of: "tableColumn" } as const;
 
 const creations = { None: "never", "Create If Not Exists": "ifMissing", Replace: "always" } as const;
 
@@ -110,7 +109,7 @@ export const rdsBulkOutput = defineStep({
           const rowCount = await writeTable(database, target, running.stream(query));
           return {
             rowCount,
-            message: `Sent ${rowCount.toLocaleString("en")} ${rowCount === 1 ? "row" : "rows"} to "${target.name}".`,
+            message: `Sent ${countOf(rowCount, "row")} to "${target.name}".`,
           };
         }),
     };

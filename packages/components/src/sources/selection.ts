@@ -13,6 +13,27 @@ export const modeProperty = {
   help: "Basic picks from lists, and Advanced takes SQL.",
 } as const;
 
+export const sqlQueryProperty = {
+  key: "sqlQuery",
+  label: "SQL Query",
+  kind: "code",
+  language: "sql",
+  expansion: true,
+  required: true,
+  ...inAdvancedMode,
+} as const;
+
+export const connectionOptionsProperty = {
+  key: "connectionOptions",
+  label: "Connection Options",
+  kind: "grid",
+  columns: [
+    { key: "option", label: "Option", kind: "text", required: true },
+    { key: "value", label: "Value", kind: "text", namedBy: "option" },
+  ],
+  advanced: true,
+} as const;
+
 /** A name that the source itself offers. */
 export const remoteName = { kind: "name", of: "custom", remote: true } as const;
 export const localName = { kind: "name", of: "custom" } as const;

@@ -3,7 +3,7 @@ import { tableLabel } from "@millrace/sql";
 import type { TableChange } from "@millrace/warehouses";
 import { columnDefinition, definedType } from "../shared/column-types.ts";
 import { step } from "../shared/ports.ts";
-import { tableProperties } from "../shared/properties.ts";
+import { tableColumn, tableProperties } from "../shared/properties.ts";
 
 export const alterTable = defineStep({
   type: "alter-table",
@@ -15,7 +15,7 @@ export const alterTable = defineStep({
   ddl: true,
   properties: [
     ...tableProperties,
-    { key: "dropColumns", label: "Drop Columns", kind: "list", item: { kind: "name", of: "tableColumn" } },
+    { key: "dropColumns", label: "Drop Columns", kind: "list", item: tableColumn },
     {
       key: "renameColumns",
       label: "Rename Columns",

@@ -1,4 +1,5 @@
-import { countOf, defineStep, mapRows } from "@millrace/engine";
+import { defineStep, mapRows } from "@millrace/engine";
+import { countOf } from "@millrace/model";
 import { step } from "../shared/ports.ts";
 import { warehouseProperty } from "../shared/properties.ts";
 import { tableListProperties } from "./table-list.ts";

@@ -1,9 +1,7 @@
 import { addAbortSignal, Readable } from "node:stream";
-import { messageOf, UserError } from "@millrace/model";
-import { localOutside } from "../outside.ts";
+import { compareText, messageOf, UserError } from "@millrace/model";
 import type { FileEntry } from "./bucket.ts";
 import { type Access, type FileStore, fileLimits, type Listing, type StoredFile } from "./file-store.ts";
-import { folderBucket } from "./folder.ts";
 import { type FileLocation, locationLabel, parseLocation, urlOf } from "./location.ts";
 import { type Route, routeOf, type StoreSettings } from "./routing.ts";
 
@@ -84,11 +82,6 @@ export function createFileStore(settings: StoreSettings): FileStore {
   };
 }
 
-/** Serves s3://bucket/key from folder/bucket/key, and likewise for the other clouds. */
-export function folderFileStore(folder: string): FileStore {
-  return createFileStore({ outside: localOutside(), projectFiles: folderBucket(folder) });
-}
-
 async function listing(place: Place, deep: boolean, limit: number): Promise<Listing> {
   const { bucket, location, access } = place;
   const found: Listing = { folders: [], files: [], truncated: false };
@@ -101,7 +94,7 @@ async function listing(place: Place, deep: boolean, limit: number): Promise<List
     else if (!each.key.endsWith("/") || location.scheme.startsWith("http")) found.files.push(storedFile(place, each));
   }
   found.folders.sort();
-  found.files.sort((a, b) => (a.key < b.key ? -1 : 1));
+  found.files.sort((a, b) => compareText(a.key, b.key));
   return found;
 }
 

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
-import { folderFileStore } from "../index.ts";
+import { createFileStore, folderBucket, localOutside } from "../index.ts";
 
 const root = mkdtempSync(join(tmpdir(), "millrace-test-"));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -11,7 +11,7 @@ for (const path of ["secret", "files/bucket/in/b", "files/bucket/in/a", "files/b
   writeFileSync(join(root, path), "");
 symlinkSync(join(root, "secret"), join(root, "files/bucket/link"));
 symlinkSync(root, join(root, "files/linked"));
-const store = folderFileStore(join(root, "files"));
+const store = createFileStore({ outside: localOutside(), projectFiles: folderBucket(join(root, "files")) });
 
 test("lists by prefix, as an object store does", async () => {
   expect((await store.list("s3://bucket/in")).map(({ key }) => key)).toEqual(["in/a", "in/b", "index"]);

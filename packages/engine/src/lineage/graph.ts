@@ -1,3 +1,4 @@
+import { appendAt } from "@millrace/model";
 import {
   anyColumn,
   type Dialect,
@@ -76,10 +77,10 @@ export class ColumnGraph {
     }
     if (!traced.others) return;
     this.#link(traced.others, this.#column(place, anyColumn), step);
-    append(this.#filling, into, flow);
+    appendAt(this.#filling, into, flow);
     for (const origin of traced.others) {
       if ("holder" in origin && origin.column === anyColumn && origin.role === "value")
-        append(this.#passing, origin.holder, flow);
+        appendAt(this.#passing, origin.holder, flow);
     }
   }
 
@@ -149,10 +150,4 @@ function connect(from: Point, to: Point, role: Role): void {
   const edge = { from, to, role };
   from.outgoing.push(edge);
   to.incoming.push(edge);
-}
-
-function append<Item>(lists: Map<string, Item[]>, key: string, item: Item): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
 }

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
-import { type JobGraph, type ProjectJob, UserError } from "@millrace/model";
+import { countOf, type JobGraph, type ProjectJob, UserError } from "@millrace/model";
 import type { Session, Warehouse } from "@millrace/warehouses";
 import type { Outcome } from "../contract/step.ts";
-import { countOf, type JobRun } from "../job-run.ts";
+import type { JobRun } from "../job-run.ts";
 import type { Causes } from "../resume/blame.ts";
 import type { Past } from "../resume/past.ts";
 import type { Workspace } from "../workspace.ts";

@@ -1,7 +1,6 @@
-import { UserError } from "@millrace/model";
+import { countOf, UserError } from "@millrace/model";
 import type { Outcome, Repetition, Running } from "../contract/step.ts";
 import { summarise } from "../diagnostics.ts";
-import { countOf } from "../job-run.ts";
 import { iterationKeys } from "../resume/checkpoint.ts";
 import type { Automatic } from "../variables/automatic.ts";
 import { maxRows, trusted } from "../variables/value.ts";

@@ -1,8 +1,8 @@
-import { type Component, JobGraph, type Link, type LinkKind, UserError } from "@millrace/model";
+import { type Component, countOf, JobGraph, type Link, type LinkKind, UserError } from "@millrace/model";
 import { assertRunnable } from "../checks/check-job.ts";
 import { type Outcome, startType } from "../contract/step.ts";
 import { summarise } from "../diagnostics.ts";
-import { countOf, type JobRun } from "../job-run.ts";
+import type { JobRun } from "../job-run.ts";
 import { blame, type Causes, causesAfter, type Unhandled } from "../resume/blame.ts";
 import type { Past } from "../resume/past.ts";
 import { restoreComputed } from "../variables/saved.ts";

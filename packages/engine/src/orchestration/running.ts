@@ -1,7 +1,6 @@
-import { type JobHeader, type SharedJob, UserError } from "@millrace/model";
+import { countOf, type JobHeader, type SharedJob, UserError } from "@millrace/model";
 import type { Session } from "@millrace/warehouses";
 import type { Outcome, Running } from "../contract/step.ts";
-import { countOf } from "../job-run.ts";
 import { attemptKey } from "../resume/checkpoint.ts";
 import { SqlRunner } from "../run-sql.ts";
 import { withinSharedJob } from "../shared-jobs.ts";

@@ -1,8 +1,7 @@
-import { scalarTypes, UserError } from "@millrace/model";
+import { countOf, scalarTypes, UserError } from "@millrace/model";
 import { dialects, numberPattern, SqlSplicer } from "@millrace/sql";
 import { z } from "zod";
 import type { Script } from "../contract/step.ts";
-import { countOf } from "../job-run.ts";
 import type { Step } from "../orchestration/step.ts";
 import { SqlRunner } from "../run-sql.ts";
 import { isNameOrNumber } from "../variables/expansion.ts";

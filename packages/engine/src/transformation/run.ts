@@ -1,10 +1,10 @@
-import { JobGraph, messageOf, UserError } from "@millrace/model";
+import { countOf, JobGraph, messageOf, UserError } from "@millrace/model";
 import { tableLabel } from "@millrace/sql";
 import { type Attribution, attributed, type Write, WriteError } from "@millrace/warehouses";
 import { attributionOf } from "../attribution.ts";
 import type { Outcome } from "../contract/step.ts";
 import { assertNoErrors, causeOf } from "../diagnostics.ts";
-import { countOf, type JobRun } from "../job-run.ts";
+import type { JobRun } from "../job-run.ts";
 import { outputMessage } from "../output-message.ts";
 import type { TaskHandle } from "../tasks.ts";
 import { ofComponent } from "../variables/automatic.ts";

@@ -1,4 +1,4 @@
-import type { ScalarType } from "@millrace/model";
+import { compareText, type ScalarType } from "@millrace/model";
 
 /** Negative if `a` comes first, and 0 if they are equal. Numbers are compared to their last digit. */
 export function compareValues(type: ScalarType, a: string, b: string): number {
@@ -8,10 +8,6 @@ export function compareValues(type: ScalarType, a: string, b: string): number {
 /** The same for values that are equal as their type. */
 export function valueKey(type: ScalarType, text: string | null): string | null {
   return type === "numeric" && text !== null ? Object.values(partsOf(text)).join(" ") : text;
-}
-
-function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 function compareNumbers(a: string, b: string): number {

@@ -1,5 +1,5 @@
 /** The files that wrap Matillion ETL's jobs. They are told apart by their keys. */
-import { type JobKind, type ScalarVariable, UserError } from "@millrace/model";
+import { appendAt, isRecord, type JobKind, type ScalarVariable, UserError } from "@millrace/model";
 import { z } from "zod";
 import { readVariables } from "../job-yaml/variables.ts";
 import type { EnvironmentSettings } from "../project/manifest.ts";
@@ -59,12 +59,8 @@ const environment = z.object({
 const jobLists = { orchestration: "orchestrationJobs", transformation: "transformationJobs" } as const;
 const kinds = ["orchestration", "transformation"] as const;
 
-function isObject(value: unknown): value is Json {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 function objectsIn(value: unknown): Json[] {
-  return (Array.isArray(value) ? value : isObject(value) ? Object.values(value) : []).filter(isObject);
+  return (Array.isArray(value) ? value : isRecord(value) ? Object.values(value) : []).filter(isRecord);
 }
 
 export function editionNamed(name: unknown): Edition | undefined {
@@ -75,7 +71,7 @@ export function editionNamed(name: unknown): Edition | undefined {
 /** Nothing for JSON that is not Matillion's. `place` is where the file lies, which names a job that has no name. */
 export function readEtlFile(json: unknown, place: { folders: string[]; name: string }): EtlFile | undefined {
   const root = Array.isArray(json) ? { objects: json } : json;
-  if (!isObject(root)) return undefined;
+  if (!isRecord(root)) return undefined;
   const file: EtlFile = {
     edition: editionNamed(root.dbEnvironment ?? root.environment),
     jobs: [],
@@ -83,7 +79,7 @@ export function readEtlFile(json: unknown, place: { folders: string[]; name: str
     variables: [],
     environments: [],
   };
-  if (isObject(root.job) && isObject(root.info))
+  if (isRecord(root.job) && isRecord(root.info))
     file.jobs.push(describedJob(root.job, root.info, place.folders, place.name));
   else if (!collect(root, [], file, place.name)) return undefined;
   return file;
@@ -91,14 +87,14 @@ export function readEtlFile(json: unknown, place: { folders: string[]; name: str
 
 /** Says whether it found anything of Matillion's. An export of several projects or versions gets a folder for each. */
 function collect(node: Json, folders: string[], file: EtlFile, fallback: string): boolean {
-  if (isObject(node.jobObject)) {
+  if (isRecord(node.jobObject)) {
     const path = shaped(listOf(text), node.path, "A job's path");
     file.jobs.push(
       describedJob(node.jobObject, node.info ?? {}, [...folders, ...path.slice(path[0] === "ROOT" ? 1 : 0)], fallback),
     );
     return true;
   }
-  if (isObject(node.metadata) && "rootJobReference" in node.metadata) {
+  if (isRecord(node.metadata) && "rootJobReference" in node.metadata) {
     addSharedJob(node, file);
     return true;
   }
@@ -151,7 +147,7 @@ function addExport(node: Json, base: string[], file: EtlFile, fallback: string):
     file.folders.push(folders);
     for (const { id, type, ...entry } of jobs) {
       const key = `${kinds.find((kind) => kind === type.toLowerCase()) ?? "either"}/${id}`;
-      places.set(key, [...(places.get(key) ?? []), { ...entry, folders }]);
+      appendAt(places, key, { ...entry, folders });
     }
     for (const child of children) walk(child, [...folders, child.name]);
   }
@@ -169,7 +165,7 @@ function addExport(node: Json, base: string[], file: EtlFile, fallback: string):
     const list = node[jobLists[kind]];
     for (const body of shaped(
       listOf(jobBody),
-      isObject(list) ? Object.values(list) : list,
+      isRecord(list) ? Object.values(list) : list,
       `The list ${jobLists[kind]}`,
     )) {
       const unlisted = [{ name: body.name || fallback, description: body.description, folders: base }];

@@ -1,4 +1,6 @@
 /** Where Matillion ETL, or one of its editions, lays a setting out differently from the YAML. */
+
+import { deltaLakeColumn } from "../job-yaml/orchestration-layouts.ts";
 import { plain } from "./labels.ts";
 import { bindingOf, firstCell, isBlank, type Settings } from "./settings.ts";
 import { cellsOf, type EtlRow } from "./shapes.ts";
@@ -62,16 +64,7 @@ const columnRows: Record<Exclude<Edition, "snowflake">, (cells: string[]) => str
     const whole = /^repeated$/i.test(mode) ? `ARRAY<${given}>` : type;
     return [name, whole, size, scale, "", /^required$/i.test(mode) ? "Yes" : "No", "No", comment];
   },
-  deltalake: ([name = "", type = "", size = "", scale = "", comment = ""]) => [
-    name,
-    type,
-    size,
-    scale,
-    "",
-    "No",
-    "No",
-    comment,
-  ],
+  deltalake: deltaLakeColumn,
 };
 
 const createTable: Layout = (settings, edition) => {

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { registry } from "@millrace/components";
 import {
   type ApiProfile,
+  appendAt,
   freeName,
   type Job,
   type JobKind,
@@ -182,7 +183,7 @@ class Reader {
       const read = inFile(place, () => readEtlJob(body, { ...wrapped, edition, passwords: this.#passwords }));
       const job = shared?.rootJobName === wrapped.name ? withParameterDefaults(read, shared) : read;
       const id = this.#addJob(job, wrapped, { file: path, edition, reading: body.millrace ? undefined : "strict" });
-      if (shared) this.#shared.set(shared, [...(this.#shared.get(shared) ?? []), id]);
+      if (shared) appendAt(this.#shared, shared, id);
       // A server goes on answering while it reads a large export.
       await setImmediate();
     }

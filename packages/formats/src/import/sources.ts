@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { crc32 } from "node:zlib";
-import { messageOf, UserError } from "@millrace/model";
+import { compareText, messageOf, UserError } from "@millrace/model";
 import type { Entry } from "yauzl";
 import { skippedFolders } from "../project/folder.ts";
 import { importLimits } from "./limits.ts";
@@ -84,7 +84,7 @@ export async function unpacked(given: readonly SourceFile[]): Promise<SourceFile
   }
   const isLitter = ({ path }: SourceFile): boolean =>
     path.split("/").some((part) => skippedFolders.has(part) || part.startsWith("._"));
-  return files.filter((file) => !isLitter(file)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  return files.filter((file) => !isLitter(file)).sort((a, b) => compareText(a.path, b.path));
 }
 
 async function filesInZip(file: SourceFile): Promise<SourceFile[]> {

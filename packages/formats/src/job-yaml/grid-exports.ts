@@ -1,4 +1,4 @@
-import type { GridExport } from "@millrace/model";
+import { compareText, type GridExport } from "@millrace/model";
 import { Section, type Tree } from "../yaml.ts";
 
 const key = "updateGridVariables";
@@ -25,6 +25,6 @@ export function writeGridExports(gridExports: readonly GridExport[]): unknown {
   return gridExports.map(({ variable, source, columns }) => ({
     variable,
     source,
-    columns: new Map(Object.entries(columns).sort(([a], [b]) => (a < b ? -1 : 1))),
+    columns: new Map(Object.entries(columns).sort(([a], [b]) => compareText(a, b))),
   }));
 }

@@ -99,17 +99,7 @@ const createTable: Layout = {
     const rows = parameters.get("tableMetadata");
     if (parameters.get("columns") || !Array.isArray(rows) || !rows.every(isCells) || rows.some((row) => row.length > 5))
       return;
-    const columns = rows.map(([name = "", type = "", size = "", scale = "", comment = ""]) => [
-      name,
-      type,
-      size,
-      scale,
-      "",
-      "No",
-      "No",
-      comment,
-    ]);
-    parameters.set("columns", columns).delete("tableMetadata");
+    parameters.set("columns", rows.map(deltaLakeColumn)).delete("tableMetadata");
   },
   write() {},
 };
@@ -149,3 +139,9 @@ export const orchestrationLayouts: ReadonlyMap<string, Layout> = new Map([
   ["modular-api-extract-input-v2", apiExtractLayout],
   ["table-iterator", tableIterator],
 ]);
+
+/** A column of Create Table, from the fewer cells that it has on Delta Lake. */
+export function deltaLakeColumn<Cell>(cells: readonly Cell[]): (Cell | string)[] {
+  const [name = "", type = "", size = "", scale = "", comment = ""] = cells;
+  return [name, type, size, scale, "", "No", "No", comment];
+}

@@ -5,6 +5,7 @@ import { registry } from "@millrace/components";
 import type { JobSource, Workspace } from "@millrace/engine";
 import {
   type ApiProfile,
+  compareText,
   type JobHeader,
   messageOf,
   type ProjectJob,
@@ -127,7 +128,7 @@ async function findJobFiles(root: string, parent: string): Promise<JobHeader[]> 
     throw new UserError(`Cannot read the project folder: ${messageOf(error)}.`);
   });
   const headers: JobHeader[] = [];
-  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+  for (const entry of entries.sort((a, b) => compareText(a.name, b.name))) {
     const path = parent + entry.name;
     const header = jobHeaderOf(path);
     if (entry.isDirectory() && !skippedFolders.has(entry.name)) headers.push(...(await findJobFiles(root, `${path}/`)));

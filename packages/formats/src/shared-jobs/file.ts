@@ -1,6 +1,6 @@
 /** A revision of a shared job as one file, which holds the files of a project folder as text. */
 import { registry } from "@millrace/components";
-import { type ProjectJob, type SharedJob, sharedName, UserError } from "@millrace/model";
+import { compareText, type ProjectJob, type SharedJob, sharedName, UserError } from "@millrace/model";
 import { dialectNames } from "@millrace/sql";
 import { jobFilePath, jobHeaderOf } from "../job-yaml/paths.ts";
 import { readJobYaml } from "../job-yaml/read.ts";
@@ -16,7 +16,7 @@ const maxIconLength = 100_000;
 export function writeSharedJob(shared: SharedJob): string {
   const { name, revision, description, icon, dialect, parameters, jobs, files, apiProfiles, uses } = shared;
   const sorted = (entries: [string, string][]): Map<string, string> =>
-    new Map(entries.toSorted(([a], [b]) => (a < b ? -1 : 1)));
+    new Map(entries.toSorted(([a], [b]) => compareText(a, b)));
   const file = {
     type: "shared-job",
     formatVersion,

@@ -2,6 +2,7 @@
 import {
   type Component,
   type GridRow,
+  isRecord,
   type Job,
   type Json,
   type SharedJob,
@@ -101,7 +102,7 @@ function linked(component: Component, revisions: readonly SharedJob[]): Componen
 }
 
 function gridArgument(value: Json): GridRow {
-  if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+  if (isRecord(value)) {
     const { variable = "", columns = [] } = (value.fromGrid ?? {}) as { variable?: string; columns?: string[] };
     return { source: variable, columns: columns.join(", ") };
   }

@@ -1,4 +1,6 @@
 /** Which files each table has had, so that a load can skip them. A table of its own for each keeps loads from conflicting. */
+
+import { chunksOf } from "@millrace/model";
 import type { TableName } from "@millrace/sql";
 import type { Connection } from "./connection.ts";
 import { attachedAs, historySchema, type Names, quoteName, quoteText } from "./names.ts";
@@ -24,8 +26,8 @@ export class LoadHistory {
   }
 
   async add(identities: readonly string[]): Promise<void> {
-    for (let at = 0; at < identities.length; at += identitiesPerStatement) {
-      const rows = identities.slice(at, at + identitiesPerStatement).map((identity) => `(${quoteText(identity)})`);
+    for (const some of chunksOf(identities, identitiesPerStatement)) {
+      const rows = some.map((identity) => `(${quoteText(identity)})`);
       await this.connection.run(`INSERT INTO ${this.#table} VALUES ${rows.join(", ")}`);
     }
   }

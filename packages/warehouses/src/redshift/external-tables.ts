@@ -1,4 +1,4 @@
-import { type Column, UserError } from "@millrace/model";
+import { type Column, chunksOf, UserError } from "@millrace/model";
 import { parenthesised, type TableName, tableLabel } from "@millrace/sql";
 import type { ExternalTable } from "../load.ts";
 import type { Connection } from "../remote/connection.ts";
@@ -52,8 +52,7 @@ export function spectrumTables(names: Names, { store }: S3): ExternalTableWork {
   }
 
   async function addPartitions(connection: Connection, table: TableName, clauses: readonly string[]): Promise<void> {
-    for (let at = 0; at < clauses.length; at += partitionsPerStatement) {
-      const some = clauses.slice(at, at + partitionsPerStatement);
+    for (const some of chunksOf(clauses, partitionsPerStatement)) {
       await connection.write(`ALTER TABLE ${names.qualify(table)} ADD IF NOT EXISTS\n${some.join("\n")}`);
     }
   }

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { StoredFile } from "@millrace/connectors";
+import { chunksOf } from "@millrace/model";
 import type { Dialect, TableName } from "@millrace/sql";
 import { fileIdentity } from "../loading/rows-of-files.ts";
 import type { Connection } from "./connection.ts";
@@ -54,8 +55,8 @@ export class LoadedFiles {
 
   async add(files: readonly StoredFile[]): Promise<void> {
     const target = await this.#target();
-    for (let at = 0; at < files.length; at += filesPerInsert) {
-      const rows = files.slice(at, at + filesPerInsert).map((file) => `(${target}, '${digestOf(file)}')`);
+    for (const some of chunksOf(files, filesPerInsert)) {
+      const rows = some.map((file) => `(${target}, '${digestOf(file)}')`);
       await this.site.connection.write(`INSERT INTO ${this.#name} VALUES ${rows.join(", ")}`);
     }
   }

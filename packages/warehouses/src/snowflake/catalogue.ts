@@ -1,4 +1,6 @@
 /** SHOW and DESCRIBE need no running warehouse, so that editing a job costs no credits. */
+
+import { compareText } from "@millrace/model";
 import { type TableName, translatableFunctions } from "@millrace/sql";
 import type { Connection } from "../remote/connection.ts";
 import type { Catalogue } from "../remote/driver.ts";
@@ -51,7 +53,7 @@ export function snowflakeCatalogue(names: Names): Catalogue<SnowflakeLink> {
       return objects
         .map(({ name = "", kind = "" }) => ({ name, isView: kind.includes("VIEW") }))
         .filter(({ name }) => !isOwnTable(name))
-        .sort((a, b) => (a.name < b.name ? -1 : 1));
+        .sort((a, b) => compareText(a.name, b.name));
     },
 
     async columns(connection, table) {

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { parseLocation, type StoredFile } from "@millrace/connectors";
-import { UserError } from "@millrace/model";
+import { chunksOf, UserError } from "@millrace/model";
 import { type Dialect, dialects, type TableName } from "@millrace/sql";
 import type { Load, LoadFiles } from "../load.ts";
 import { creationOf, mergeOf } from "../loading/load-plan.ts";
@@ -75,8 +75,8 @@ export class SnowflakeLoader extends SnowflakeRecordSite implements Loader {
     };
     return async (table) => {
       let count = 0;
-      for (let at = 0; at < keys.length; at += filesPerCopy) {
-        const names = keys.slice(at, at + filesPerCopy).map((key) => quoteText(key.slice(folder.length)));
+      for (const some of chunksOf(keys, filesPerCopy)) {
+        const names = some.map((key) => quoteText(key.slice(folder.length)));
         const from = `${bucket.urlOf(folder)} ${bucket.access}\nFILES = (${names.join(", ")})`;
         count += await this.#copy(byName ? table : this.#withColumns(table), from, options, copying);
       }

@@ -1,3 +1,4 @@
+import { appendAt } from "@millrace/model";
 import { overText, type WindowParts } from "../../idioms/idioms.ts";
 import { refuse, reject } from "../refusal.ts";
 import { fill } from "../sql-text.ts";
@@ -28,7 +29,7 @@ for (const rule of families.flatMap((family) => family.rules)) {
   const overload = { rule, parameters: parametersOf(rule.takes) };
   for (const source of rule.only ? [rule.only] : ["snowflake", "redshift"]) {
     for (const name of rule.names.split(", ")) {
-      overloads.set(`${source} ${name}`, [...(overloads.get(`${source} ${name}`) ?? []), overload]);
+      appendAt(overloads, `${source} ${name}`, overload);
     }
   }
 }

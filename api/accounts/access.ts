@@ -1,6 +1,6 @@
 import { notFound, Refusal } from "../refusal.ts";
 import type { Services } from "../services.ts";
-import type { Prisma, Role } from "../store/generated/client.ts";
+import { Prisma, type Role } from "../store/generated/client.ts";
 import type { Db } from "../store/store.ts";
 import { type Actor, reauthenticate, requireLogin } from "./tokens.ts";
 
@@ -14,13 +14,25 @@ export function includesRole(held: Role | undefined, needed: Role): boolean {
   return held !== undefined && roles.indexOf(held) >= roles.indexOf(needed);
 }
 
+function grantsIn(scope: Scope): Prisma.Sql {
+  const [projectId, groupId] = "groupId" in scope ? [null, scope.groupId] : [scope.projectId, null];
+  return Prisma.sql`
+    SELECT "userId", role::text FROM "Grant" WHERE "projectId" = ${projectId}
+      OR "groupId" = coalesce(${groupId}, (SELECT "groupId" FROM "Project" WHERE id = ${projectId}))`;
+}
+
 export async function roleIn(db: Db, actor: Actor, scope: Scope): Promise<Role | undefined> {
   if (actor.isAdministrator) return "OWNER";
-  const [projectId, groupId] = "groupId" in scope ? [null, scope.groupId] : [scope.projectId, null];
   const grants = await db.$queryRaw<{ role: Role }[]>`
-    /* prepared */ SELECT role::text FROM "Grant" WHERE "userId" = ${actor.id} AND (
-      "projectId" = ${projectId} OR "groupId" = coalesce(${groupId}, (SELECT "groupId" FROM "Project" WHERE id = ${projectId})))`;
+    /* prepared */ SELECT role FROM (${grantsIn(scope)}) grants WHERE "userId" = ${actor.id}`;
   return roles.findLast((role) => grants.some((grant) => grant.role === role));
+}
+
+/** As a condition of a statement, for one that has no transaction to ask in. */
+export function allHoldRole(actors: readonly Actor[], scope: Scope, needed: Role): Prisma.Sql {
+  const ids = actors.flatMap(({ id, isAdministrator }) => (isAdministrator ? [] : id));
+  const enough = roles.filter((role) => includesRole(role, needed));
+  return Prisma.sql`${ids}::text[] <@ ARRAY(SELECT "userId" FROM (${grantsIn(scope)}) grants WHERE role = ANY(${enough}))`;
 }
 
 /** To someone with no role at all, `what` does not exist. */

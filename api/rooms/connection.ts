@@ -19,7 +19,7 @@ import {
 } from "./messages.ts";
 import type { Member, Room } from "./room.ts";
 import type { JobKey } from "./stored-document.ts";
-import { clientUpdate } from "./writes.ts";
+import { clientUpdate, type PlainWrite } from "./writes.ts";
 
 /** With this many messages in hand, a socket is not read until the store has caught up. */
 const busiestSocket = 256;
@@ -161,16 +161,12 @@ class Connection implements Member {
   }
 
   #write(update: Uint8Array): Promise<void> {
-    return this.room
-      .write(this.actor, async (context) => {
-        // Nothing that follows a refused update is taken, even where Yjs could apply it.
-        if (this.#refused) return { result: undefined };
-        return clientUpdate(update)(context);
-      })
-      .catch((error) => {
-        this.#refused = true;
-        throw error;
-      });
+    // Nothing that follows a refused update is taken, even where Yjs could apply it.
+    const write: PlainWrite = (context) => (this.#refused ? undefined : clientUpdate(update)(context));
+    return this.room.writePlain(this.actor, write).catch((error) => {
+      this.#refused = true;
+      throw error;
+    });
   }
 
   async #flush(number: number): Promise<void> {

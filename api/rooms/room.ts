@@ -2,7 +2,7 @@ import type { Replica } from "@millrace/document";
 import { UserError } from "@millrace/model";
 import pLimit from "p-limit";
 import * as Y from "yjs";
-import { requireRole } from "../accounts/access.ts";
+import { allHoldRole, requireRole } from "../accounts/access.ts";
 import type { Actor } from "../accounts/tokens.ts";
 import { log } from "../log.ts";
 import type { Relay } from "../store/bus.ts";
@@ -13,7 +13,7 @@ import { updateMessage } from "./messages.ts";
 import { RoomPresence } from "./presence.ts";
 import { StepRecorder } from "./step-recorder.ts";
 import { type JobKey, roomName, StoredDocument } from "./stored-document.ts";
-import type { Write } from "./writes.ts";
+import type { PlainWrite, Write } from "./writes.ts";
 
 /** A socket in a room. */
 export interface Member {
@@ -25,6 +25,8 @@ export interface Member {
 interface WaitingWrite {
   author: Actor;
   write: Write<unknown>;
+  /** The same write, if it needs no transaction. */
+  plain?: PlainWrite;
   resolve(result: unknown): void;
   reject(error: unknown): void;
 }
@@ -35,6 +37,8 @@ interface Loaded {
 }
 
 const commitsPerCheckpoint = 500;
+/** For this long after a write from outside the room, more are expected. */
+const contendedMs = 10_000;
 
 /**
  * One job, open in this process, and the only way to change it. Reads and commits take turns,
@@ -50,6 +54,7 @@ export class Room {
   #commitsSinceCheckpoint = 0;
   /** A state vector that every member has reached. */
   #stateSent: Uint8Array | undefined;
+  #contendedUntil = 0;
 
   constructor(
     private readonly db: PrismaClient,
@@ -71,14 +76,13 @@ export class Room {
 
   /** Resolves once the write is committed and broadcast. Writes that arrive during a commit share the next one. */
   write<Result>(author: Actor, write: Write<Result>): Promise<Result> {
-    return new Promise((resolve, reject) => {
-      if (this.#waiting.push({ author, write, resolve, reject }) > 1) return;
-      void this.#inTurn(async () => {
-        await this.#commit(this.#waiting.splice(0));
-        if (this.#commitsSinceCheckpoint < commitsPerCheckpoint) return;
-        await this.#checkpoint().catch((error) => log.error(error, "A job could not be compacted"));
-      });
-    });
+    return new Promise((resolve, reject) => this.#enqueue({ author, write, resolve, reject }));
+  }
+
+  /** The same, and quicker. */
+  writePlain(author: Actor, plain: PlainWrite): Promise<void> {
+    const write: Write<void> = async (context) => ({ edit: plain(context), result: undefined });
+    return new Promise((resolve, reject) => this.#enqueue({ author, write, plain, resolve, reject }));
   }
 
   /** Takes in, and broadcasts, what has been written to the job from outside this room. */
@@ -112,6 +116,46 @@ export class Room {
     return this.#loaded;
   }
 
+  #enqueue(write: WaitingWrite): void {
+    if (this.#waiting.push(write) > 1) return;
+    void this.#inTurn(async () => {
+      const batch = this.#waiting.splice(0);
+      if (!(await this.#commitAtOnce(batch))) await this.#commit(batch);
+      if (this.#commitsSinceCheckpoint < commitsPerCheckpoint) return;
+      await this.#checkpoint().catch((error) => log.error(error, "A job could not be compacted"));
+    });
+  }
+
+  /**
+   * Supposes that nothing is amiss, and so needs one trip to the store instead of seven. If anything is, the replica is
+   * discarded, and the batch is left to `#commit`, which finds out what.
+   */
+  async #commitAtOnce(batch: WaitingWrite[]): Promise<boolean> {
+    if (!this.#loaded || Date.now() < this.#contendedUntil || batch.some(({ plain }) => !plain)) return false;
+    const { document, steps } = this.#loaded;
+    const { replica, projectId, nextSequence } = document;
+    try {
+      const updates = batch.flatMap(
+        ({ author, plain }, at) => plain?.({ replica, steps, author, sequence: nextSequence + at })?.update ?? [],
+      );
+      if (updates.length === 0) return false;
+      const update = Y.mergeUpdates(updates);
+      document.grow(update);
+      const authors = batch.map(({ author }) => author);
+      const areEditors = allHoldRole(authors, { projectId }, "EDITOR");
+      if (await document.tryAppend(this.db, { update, steps, count: batch.length }, areEditors)) {
+        this.#announce(update);
+        for (const { resolve } of batch) resolve(undefined);
+        return true;
+      }
+    } catch (error) {
+      if (!(error instanceof UserError)) log.warn(error, "An edit is being tried again");
+    }
+    this.#loaded = undefined;
+    this.#contendedUntil = Date.now() + contendedMs;
+    return false;
+  }
+
   async #commit(batch: WaitingWrite[]): Promise<void> {
     let current: WaitingWrite | undefined;
     try {
@@ -140,11 +184,7 @@ export class Room {
         await steps.save(tx);
         return { results, update };
       });
-      this.#commitsSinceCheckpoint++;
-      if (update) {
-        this.#broadcast(updateMessage(update));
-        this.relay?.send("document", roomName(this.key));
-      }
+      this.#announce(update);
       for (const [at, { resolve }] of batch.entries()) resolve(results[at]);
     } catch (error) {
       this.#loaded = undefined;
@@ -173,10 +213,18 @@ export class Room {
   async #lock(tx: Db, { document, steps }: Loaded, count: number): Promise<number> {
     const { firstSequence, unseen } = await document.lock(tx, count);
     if (unseen.length > 0) {
+      this.#contendedUntil = Date.now() + contendedMs;
       steps.endTyping();
       this.#broadcast(updateMessage(Y.mergeUpdates(unseen)));
     }
     return firstSequence;
+  }
+
+  #announce(committed: Uint8Array | undefined): void {
+    this.#commitsSinceCheckpoint++;
+    if (!committed) return;
+    this.#broadcast(updateMessage(committed));
+    this.relay?.send("document", roomName(this.key));
   }
 
   #broadcast(message: Uint8Array): void {

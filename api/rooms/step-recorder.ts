@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { registry } from "@millrace/components";
 import { type FieldChange, subjectsOf, summarise } from "@millrace/document";
-import type { Prisma } from "../store/generated/client.ts";
+import { Prisma } from "../store/generated/client.ts";
 import { type Db, storable } from "../store/store.ts";
 import type { StoredDocument } from "./stored-document.ts";
 
@@ -62,15 +62,19 @@ export class StepRecorder {
   }
 
   async save(tx: Db): Promise<void> {
-    if (this.#unsaved.size === 0) return;
+    if (this.#unsaved.size > 0) await tx.$executeRaw`/* prepared */ ${this.takeInsert(Prisma.sql`true`)}`;
+  }
+
+  /** The statement that saves the steps in hand, if `condition` holds. */
+  takeInsert(condition: Prisma.Sql): Prisma.Sql {
     const at = new Date();
     const rows = JSON.stringify([...this.#unsaved.values()].map((row) => ({ ...row, at })));
+    this.#unsaved.clear();
     // A step that typing has gone on with is there already.
-    await tx.$executeRaw`
-      /* prepared */ INSERT INTO "UndoStep" SELECT * FROM json_populate_recordset(NULL::"UndoStep", ${rows}::json)
+    return Prisma.sql`
+      INSERT INTO "UndoStep" SELECT * FROM json_populate_recordset(NULL::"UndoStep", ${rows}::json) WHERE ${condition}
       ON CONFLICT (id) DO UPDATE SET (sequence, state, "undoneAt", summary, changes, subjects, "requestId", at) = (
         excluded.sequence, excluded.state, NULL, excluded.summary, excluded.changes, excluded.subjects, NULL, excluded.at)`;
-    this.#unsaved.clear();
   }
 }
 

@@ -4,8 +4,10 @@ import { type Job, UserError } from "@millrace/model";
 import * as Y from "yjs";
 import { limits } from "../limits.ts";
 import { notFound } from "../refusal.ts";
+import { Prisma } from "../store/generated/client.ts";
 import type { Db } from "../store/store.ts";
 import { loadRevision, saveRevisions } from "../versions/revisions.ts";
+import type { StepRecorder } from "./step-recorder.ts";
 
 export interface JobKey {
   versionId: string;
@@ -108,6 +110,35 @@ export class StoredDocument {
     await tx.$executeRaw`
       /* prepared */ INSERT INTO "DocumentUpdate" ("documentId", sequence, bytes)
       VALUES (${this.id}, ${this.#sequence}, ${update})`;
+  }
+
+  /** The number of the next write, unless another process has written. */
+  get nextSequence(): number {
+    return this.#sequence + 1;
+  }
+
+  /**
+   * Locks, appends and saves the steps of `count` writes in one statement, which needs no transaction. It does none of
+   * that unless `condition` holds, the version is unlocked and free, the job is there, and this replica is up to date.
+   */
+  async tryAppend(
+    db: Db,
+    { update, steps, count }: { update: Uint8Array; steps: StepRecorder; count: number },
+    condition: Prisma.Sql,
+  ): Promise<boolean> {
+    const { versionId, jobId } = this.key;
+    // It does not wait for the version, since it would not see what its holder had changed meanwhile.
+    const appended = await db.$executeRaw`
+      /* prepared */ WITH held AS (
+        UPDATE "Document" SET sequence = sequence + ${count}
+        WHERE id = ${this.id} AND sequence = ${this.#sequence} AND ${condition}
+          AND EXISTS (SELECT FROM "Version" WHERE id = ${versionId} AND NOT locked FOR SHARE SKIP LOCKED)
+          AND EXISTS (SELECT FROM "VersionJob" WHERE "versionId" = ${versionId} AND "jobId" = ${jobId} AND "binEntryId" IS NULL)
+        RETURNING id, sequence
+      ), steps AS (${steps.takeInsert(Prisma.sql`EXISTS (SELECT FROM held)`)})
+      INSERT INTO "DocumentUpdate" ("documentId", sequence, bytes) SELECT id, sequence, ${update} FROM held`;
+    if (appended > 0) this.#sequence += count;
+    return appended > 0;
   }
 
   /** Under the lock: makes the present content the job's revision, and folds the updates into the snapshot. */

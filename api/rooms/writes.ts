@@ -19,12 +19,15 @@ export interface WriteContext {
 /** One change of a job. It is tried again, on a fresh replica, if another in the same commit is refused. */
 export type Write<Result> = (context: WriteContext) => Promise<{ edit?: AppliedEdit; result: Result }>;
 
+/** A write that asks nothing of the store, and so can be applied before anything is locked. */
+export type PlainWrite = (context: Omit<WriteContext, "tx" | "documentId">) => AppliedEdit | undefined;
+
 /** An update from a socket. */
-export function clientUpdate(update: Uint8Array): Write<void> {
-  return async ({ replica, steps, author, sequence }) => {
+export function clientUpdate(update: Uint8Array): PlainWrite {
+  return ({ replica, steps, author, sequence }) => {
     const edit = replica.receive(update);
     steps.record(author.id, sequence, edit?.changes ?? [], { mayBeTyping: true });
-    return { edit, result: undefined };
+    return edit;
   };
 }
 

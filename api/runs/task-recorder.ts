@@ -59,7 +59,7 @@ export class TaskRecorder {
       if (this.#hasLostCheckpoints) await db.run.updateMany({ where: { id: runId }, data: { lostCheckpoints: true } });
       // The condition keeps a run that was cancelled by force, or taken for dead, from starting another write.
       return db.$executeRaw`
-        INSERT INTO "Task" SELECT * FROM json_populate_recordset(NULL::"Task", ${JSON.stringify(rows)}::json)
+        /* prepared */ INSERT INTO "Task" SELECT * FROM json_populate_recordset(NULL::"Task", ${JSON.stringify(rows)}::json)
         WHERE EXISTS (SELECT FROM "Run" WHERE id = ${runId} AND status = 'RUNNING' FOR SHARE)
         ON CONFLICT ("runId", id) DO UPDATE SET
           change = excluded.change, status = excluded.status, "finishedAt" = excluded."finishedAt",

@@ -31,7 +31,7 @@ export async function connectStore({ pool }: Database): Promise<PrismaClient> {
   return clientOf(pool);
 }
 
-/** The statements of every edit say that they are to be prepared, so that they are parsed and planned only once. */
+/** The statements of every edit and step say that they are to be prepared, so that they are parsed and planned only once. */
 function statementNameGenerator({ sql }: { sql: string }): string {
   return sql.includes("/* prepared */") ? createHash("sha256").update(sql).digest("base64url") : "";
 }

@@ -9,6 +9,8 @@ export interface ServerFigures {
 }
 
 export const idleAfterMs = 15_000;
+/** A server runs for weeks, so steps are timed once V8 has optimised them. */
+const [warmUps, samples] = [20, 21];
 
 export async function untilServed(url: string, expected: string): Promise<void> {
   const page = (): Promise<string> => fetch(url, { headers: { accept: "text/html" } }).then((reply) => reply.text());
@@ -33,6 +35,6 @@ export async function perStepMs(chainOf: (length: number) => Promise<() => Promi
       }),
     );
   }
-  const [short, long] = (await alternately(11, ...works)).map((times) => median(times.slice(2)));
+  const [short, long] = (await alternately(warmUps + samples, ...works)).map((times) => median(times.slice(warmUps)));
   return (long - short) / (lengths[1] - lengths[0]);
 }

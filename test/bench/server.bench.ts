@@ -1,16 +1,18 @@
 /**
- * Millrace on its embedded store, and then n8n on SQLite, by one method. A second start is timed until the first page
- * is served, and the memory of all its processes is read 15 s later. A step adds one to a variable, through a
- * JavaScript expression, and is saved in the run's history; its time is the slope between chains of 20 and 200.
+ * Millrace on its embedded store and n8n on SQLite, by one method, in turn. The figures are medians of three. A second
+ * start is timed until the first page is served, and the memory of all its processes is read 15 s later. A step adds one
+ * to a variable, through a JavaScript expression, and is saved in the run's history; its time is the slope between
+ * chains of 20 and 200. In both, the caller waits for the run's end and does not watch its steps.
  * n8n takes 2.3 GiB to install, needs a C++ compiler, and is run under bubblewrap with no network.
  */
 import { execFileSync } from "node:child_process";
+import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Api, startServerWithAdmin } from "../support/api.ts";
 import { chain } from "../support/production.ts";
 import type { TestServer } from "../support/server.ts";
-import { asMemory, compared, type Figure, timeMs } from "./figure.ts";
+import { alternately, asMemory, compared, type Figure, median, timeMs } from "./figure.ts";
 import { peerFolder } from "./peers/install.ts";
 import { residentMebibytes } from "./processes.ts";
 import { idleAfterMs, perStepMs, type ServerFigures, untilServed } from "./server-method.ts";
@@ -28,6 +30,12 @@ async function millrace(): Promise<ServerFigures> {
 
   const admin = await Api.logIn(server.url);
   const project = await admin.createProject("Steps");
+  const [ended, feed] = [new Set<string>(), new EventEmitter()];
+  const following = (async () => {
+    const runs = admin.subscribe(`subscription { projectRuns(projectId: "${project.id}") { id finishedAt } }`);
+    for await (const { projectRuns: run } of runs) if (run.finishedAt) feed.emit("end", ended.add(run.id));
+  })();
+  await setTimeout(500);
   const stepMs = await perStepMs(async (length) => {
     const add = ["update-scalar", { scalarsToUpdate: [["n", "${Number(n) + 1}"]] }];
     const steps = Object.fromEntries(Array.from({ length }, (_, at) => [`Add ${at}`, add]));
@@ -38,16 +46,17 @@ async function millrace(): Promise<ServerFigures> {
     );
     return async () => {
       const id = await admin.startRun(job);
-      for await (const _ of admin.subscribe(`subscription { runUpdates(runId: "${id}") { run { status } } }`));
+      while (!ended.has(id)) await once(feed, "end");
       const { run } = await admin.query(`{ run(id: "${id}") { tasks(after: ${length + 1}) { variables } } }`);
       return Number(run.tasks[0].variables.n);
     };
   });
-  await server.stop();
+  // The subscription ends with the server.
+  await Promise.allSettled([following, server.stop()]);
   return { startMs, idleMebibytes, stepMs };
 }
 
-function n8n(): ServerFigures {
+async function n8n(): Promise<ServerFigures> {
   // Its own xlsx is a tarball from outside the registry. No step that is measured uses it.
   const folder = peerFolder("n8n", { dependencies: { n8n: "2.8.4" }, overrides: { xlsx: "0.18.5" } }, (installed) =>
     execFileSync("npx", ["node-gyp", "rebuild"], { cwd: join(installed, "node_modules/sqlite3"), stdio: "ignore" }),
@@ -58,8 +67,12 @@ function n8n(): ServerFigures {
 }
 
 export async function measure(): Promise<Figure[]> {
-  const [ours, theirs] = [await millrace(), n8n()];
-  const both = (key: keyof ServerFigures) => ({ ours: ours[key], peer: "n8n", theirs: theirs[key] });
+  const [ours, theirs] = await alternately(3, millrace, n8n);
+  const both = (key: keyof ServerFigures) => ({
+    ours: median(ours.map((figures) => figures[key])),
+    peer: "n8n",
+    theirs: median(theirs.map((figures) => figures[key])),
+  });
   return [
     compared("One flow step on the server, history saved", { ...both("stepMs"), most: 0.1 }),
     compared("Warm start to first page", { ...both("startMs"), most: 0.5 }),

@@ -42,6 +42,22 @@ test.each([
 });
 
 test.each([
+  ["(globalThis.left = name)", "typeof left", "undefined"],
+  ["name", "typeof globalThis['na' + 'me']", "undefined"],
+  ["(String.prototype.trim = () => name, 1)", "' a '.trim()", "a"],
+  ["(JSON.parse = null, Object.freeze(globalThis), 1)", "n + 1", "-40"],
+  ["(globalThis.left = new Uint8Array(2e7).fill(97)).length", "new Uint8Array(2e7).includes(97)", "false"],
+])("leaves nothing of %s for the next expression", async (first, next, text) => {
+  await expand(`\${(${first})}`);
+  expect((await expand(`\${${next}}`)).text).toBe(text);
+});
+
+test("gives a new random number each time", async () => {
+  const [first, second] = (await expand("${Math.random()} ${Math.random()}")).text.split(" ");
+  expect(first).not.toBe(second);
+});
+
+test.each([
   ["snowflake", "'${odd}' \"${odd}\"", `'''"\\\\' "'""\\"`],
   ["duckdb", "'${odd}' E'${odd}'", `'''"\\' E'''"\\\\'`],
   ["snowflake", "'it\\'s \\${odd}'", `'it\\'s \\\\''"\\\\'`],

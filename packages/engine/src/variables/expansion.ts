@@ -130,9 +130,17 @@ function outsideQuotes({ expression, text, untrusted }: Exclude<Part, string>): 
   );
 }
 
+let loadedJavaScript: Promise<typeof import("./javascript.ts")> | undefined;
+
+/** Most jobs never need the interpreter. An `import()` at each use would take as long as the use. */
+function javaScript(): Promise<typeof import("./javascript.ts")> {
+  loadedJavaScript ??= import("./javascript.ts");
+  return loadedJavaScript;
+}
+
 /** Whether JavaScript takes an expression's result for true. */
 export async function isTruthy(expression: string, lookup: Lookup): Promise<boolean> {
-  const { evaluateJavaScript } = await import("./javascript.ts");
+  const { evaluateJavaScript } = await javaScript();
   return evaluateJavaScript(`Boolean(${expression}\n)`, lookup, expression).text === "true";
 }
 
@@ -147,6 +155,6 @@ async function evaluate(expression: string, lookup: Lookup): Promise<Result> {
   if (plainName.test(expression) && !notVariables.has(expression)) {
     throw new UserError(`The variable "${expression}" is not declared.`);
   }
-  const { evaluateJavaScript } = await import("./javascript.ts");
+  const { evaluateJavaScript } = await javaScript();
   return evaluateJavaScript(expression, lookup);
 }

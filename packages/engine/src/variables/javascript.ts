@@ -1,23 +1,12 @@
 import { UserError } from "@millrace/model";
-import { newQuickJSWASMModule, newVariant, type QuickJSContext, RELEASE_SYNC } from "quickjs-emscripten";
 import { dateOperation } from "./dates.ts";
 import type { Lookup, Result } from "./expansion.ts";
+import { isolatedFunction } from "./quickjs.ts";
 import { dateTimeText, type Grid, type Value } from "./value.ts";
 
-/** Node has this global, and its types do not. */
-declare const WebAssembly: { Memory: new (limits: { initial: number; maximum: number }) => never };
-
-const maxMilliseconds = 1000;
-const maxStackBytes = 128 * 1024;
-const pagesPerMegabyte = 16;
-
-// QuickJS's own memory limit does not hold, so the limit is the size of its WebAssembly memory.
-const wasmMemory = new WebAssembly.Memory({ initial: 16 * pagesPerMegabyte, maximum: 64 * pagesPerMegabyte });
-const quickJs = await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory }));
-
 /** Runs inside QuickJS: defines the variables, evaluates the expression, and answers in JSON. */
-const evaluator = `(request, onDate) => {
-  const { expression, values, now } = JSON.parse(request);
+const evaluator = `(() => {
+  let now;
   const moments = new Map();
   class DateTime {
     // One object for each moment, since == compares objects by identity.
@@ -35,21 +24,28 @@ const evaluator = `(request, onDate) => {
     toString() { return String(this.value ?? ""); }
   }
   const number = (text) => (/^-?\\d+$/.test(text) && !Number.isSafeInteger(+text) ? BigInt(text) : +text);
-  Object.assign(globalThis, { dt: new DateTime(now), raw: (value) => new Raw(value) });
+  globalThis.raw = (value) => new Raw(value);
   const scalar = (type, text) =>
     type === "datetime" ? new DateTime(text ?? "") : type === "numeric" && text ? number(text) : text;
   const grid = (columns) =>
     Object.fromEntries(columns.map(({ name, type, cells }) => [name, cells.map((text) => scalar(type, text))]));
-  for (const [name, { type, text, columns }] of values) {
-    const path = name.split(".");
-    const last = path.pop();
-    const owner = path.reduce((object, key) => (object[key] ??= {}), globalThis);
-    owner[last] = columns ? grid(columns) : scalar(type, text);
-  }
-  const result = (0, eval)("(" + expression + "\\n)");
-  if (result === undefined || Number.isNaN(result)) throw new Error("its result is " + result);
-  return JSON.stringify({ text: result === null ? null : String(result), raw: result instanceof Raw });
-}`;
+  return (json) => {
+    const request = JSON.parse(json);
+    now = request.now;
+    globalThis.dt = new DateTime(now);
+    for (const [name, { type, text, columns }] of request.values) {
+      const path = name.split(".");
+      const last = path.pop();
+      const owner = path.reduce((object, key) => (object[key] ??= {}), globalThis);
+      owner[last] = columns ? grid(columns) : scalar(type, text);
+    }
+    const result = (0, eval)("(" + request.expression + "\\n)");
+    if (result === undefined || Number.isNaN(result)) throw new Error("its result is " + result);
+    return JSON.stringify({ text: result === null ? null : String(result), raw: result instanceof Raw });
+  };
+})()`;
+
+const evaluate = await isolatedFunction(evaluator, { onDate: dateOperation });
 
 /** Evaluates in a context of its own, which holds only the variables that the expression names. */
 export function evaluateJavaScript(expression: string, lookup: Lookup, typed = expression): Result {
@@ -60,23 +56,12 @@ export function evaluateJavaScript(expression: string, lookup: Lookup, typed = e
     values: [...values].map(([name, value]) => [name, sent(value)]),
     now: dateTimeText(new Date()),
   });
-  const deadline = Date.now() + maxMilliseconds;
-  const runtime = quickJs.newRuntime({
-    maxStackSizeBytes: maxStackBytes,
-    interruptHandler: () => Date.now() > deadline,
-  });
-  const context = runtime.newContext();
   try {
-    context
-      .newFunction("onDate", (...handles) =>
-        context.newString(dateOperation(...handles.map((handle) => context.getString(handle)))),
-      )
-      .consume((onDate) => context.setProp(context.global, "onDate", onDate));
-    const reply = run(context, `(${evaluator})(${JSON.stringify(request)}, onDate)`, typed);
-    return { ...JSON.parse(reply), untrusted: [...values.values()].some(isUntrusted) };
-  } finally {
-    context.dispose();
-    runtime.dispose();
+    return { ...JSON.parse(evaluate(request)), untrusted: [...values.values()].some(isUntrusted) };
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    const cause = error.message.replace(/^'?(.*?)'? is not defined$/, 'the variable "$1" is not declared');
+    throw new UserError(`\${${typed}} failed: ${cause}.`);
   }
 }
 
@@ -107,16 +92,6 @@ function sent(value: Value | Grid): object {
 
 function isUntrusted(value: Value | Grid): boolean {
   return "rows" in value ? value.rows.some((row) => Object.values(row).some(isUntrusted)) : value.untrusted;
-}
-
-function run(context: QuickJSContext, code: string, expression: string): string {
-  const result = context.evalCode(code);
-  if (!result.error) return result.value.consume(context.getString);
-  const error = result.error.consume(context.dump);
-  const cause = String(error?.message ?? error ?? "out of memory")
-    .replace(/^interrupted$/, `it ran for more than ${maxMilliseconds} ms`)
-    .replace(/^'?(.*?)'? is not defined$/, 'the variable "$1" is not declared');
-  throw new UserError(`\${${expression}} failed: ${cause}.`);
 }
 
 /** In `a.b.c`, a variable may be called "a", "a.b" or "a.b.c". */

@@ -4,6 +4,8 @@ export type Piece = string | { expression: string };
 
 const quoted = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
 
+const braceToken = new RegExp(String.raw`\\.|${quoted.source}|[{}]`, "g");
+
 /** Splits text at each `${...}`, which may hold braces and strings of its own. */
 export function splitPlaceholders(text: string): Piece[] {
   const pieces: Piece[] = [];
@@ -33,12 +35,11 @@ export function namesIn(text: string): string[] {
 }
 
 function closingBrace(text: string, from: number): number {
-  const token = new RegExp(String.raw`\\.|${quoted.source}|[{}]`, "g");
-  token.lastIndex = from;
+  braceToken.lastIndex = from;
   let depth = 1;
-  for (const { 0: found, index } of text.matchAll(token)) {
-    if (found === "{") depth++;
-    if (found === "}" && --depth === 0) return index;
+  for (let found = braceToken.exec(text); found; found = braceToken.exec(text)) {
+    if (found[0] === "{") depth++;
+    if (found[0] === "}" && --depth === 0) return found.index;
   }
   throw new UserError(`"\${${text.slice(from, from + 40)}" has no closing brace.`);
 }

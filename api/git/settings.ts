@@ -14,10 +14,10 @@ import {
 import {
   type ApiProfile,
   type Json,
+  mergeValue,
   type ScalarVariable,
   type Side,
   sameValue,
-  sideFor,
   UserError,
 } from "@millrace/model";
 import { saveApiProfile } from "../api-profiles/profiles.ts";
@@ -147,14 +147,14 @@ export function planSettings(sides: Record<"base" | Side, Settings>, choices: Re
       );
     nextBase.set(key, source);
     const isMissing = kind === "script" && values.target === null;
-    const side = isMissing
-      ? "source"
-      : sideFor({ key, subject: name, field: labels[kind] }, values, (conflict) => {
+    const merged = isMissing
+      ? source
+      : mergeValue({ key, subject: name, field: labels[kind] }, values, (conflict) => {
           const id = createHash("sha256").update(JSON.stringify(conflict)).digest("base64url");
           conflicts.push({ ...conflict, id, jobId: "", jobPath: name, taken: choices.get(id) });
           return choices.get(id) ?? "target";
         });
-    if (side === "source") taken.set(key, source);
+    if (!sameValue(merged, values.target)) taken.set(key, source);
   }
   return { taken, conflicts, nextBase };
 }

@@ -49,9 +49,9 @@ function latestShared(newestFirst: readonly Milestone[], a: readonly number[], b
   });
 }
 
-/** A conflict takes the target's side. */
+/** A conflict takes neither side, since the two versions may each have settled it their own way. */
 async function merged(tx: Db, projectId: string, manifests: ThreeWays<ManifestEntry[]>): Promise<ManifestEntry[]> {
-  const { changes } = await planMerge(tx, manifests, new Map());
+  const { changes } = await planMerge(tx, manifests, new Map(), "neither");
   const entries = byId(manifests.target);
   for (const { before } of changes) if (before) entries.delete(before.id);
   const jobs = changes.flatMap(({ after }) => after ?? []);

@@ -3,14 +3,14 @@ import { registry } from "@millrace/components";
 import {
   type Conflict,
   emptyJob,
+  fateOfEdited,
   jobPath,
-  keepsEdited,
   mergeJobs,
+  mergeValue,
   type ProjectJob,
   type Settle,
   type Side,
   sameValue,
-  sideFor,
   type ThreeWays,
 } from "@millrace/model";
 import { inFreePlaces } from "../projects/tree.ts";
@@ -37,11 +37,12 @@ export interface MergePlan {
   conflicts: MergeConflict[];
 }
 
-/** What merging would do to the target. A conflict with no choice is planned as the target's side. */
+/** What merging would do to the target. A conflict with no choice is planned as `unchosen` says. */
 export async function planMerge(
   db: Db,
   manifests: ThreeWays<ManifestEntry[]>,
   choices: ReadonlyMap<string, Side>,
+  unchosen: ReturnType<Settle> = "target",
 ): Promise<MergePlan> {
   const [base, source, target] = [byId(manifests.base), byId(manifests.source), byId(manifests.target)];
   // Only the jobs that the source has changed are read.
@@ -67,7 +68,7 @@ export async function planMerge(
         .update(JSON.stringify([jobId, conflict]))
         .digest("base64url");
       conflicts.push({ ...conflict, id, jobId, jobPath: jobPath(known), taken: choices.get(id) });
-      return choices.get(id) ?? "target";
+      return choices.get(id) ?? unchosen;
     });
     return sameValue(after, sides.target) ? [] : { before: sides.target, after };
   });
@@ -98,13 +99,15 @@ function mergeOne(
 ): ProjectJob | undefined {
   const subject = jobPath(known);
   if (!source || !target) {
-    const isKept =
-      !base || (!sameValue(base, known) && keepsEdited({ key: "job", subject }, source ? "target" : "source", settle));
-    return isKept ? known : undefined;
+    if (!base) return known;
+    if (sameValue(base, known)) return undefined;
+    const fate = fateOfEdited({ key: "job", subject }, source ? "target" : "source", settle);
+    if (fate === "unsettled") return { ...known, extra: { ...known.extra, [fate]: true } };
+    return fate === "kept" ? known : undefined;
   }
   const place = (key: "name" | "folder", field: string): string => {
     const values = { base: base?.[key] ?? null, source: source[key], target: target[key] };
-    return values[sideFor({ key, subject, field }, values, settle)];
+    return mergeValue<string>({ key, subject, field }, values, settle);
   };
   const header = { id: known.id, name: place("name", "Name"), folder: place("folder", "Folder") };
   return {

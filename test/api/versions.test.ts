@@ -226,6 +226,36 @@ describe("a merge", () => {
     expect((await contentsOf(project, feature)).jobs).toEqual(["Numbers"]);
   });
 
+  it("asks again about each conflict that two versions settled differently", async () => {
+    const { project, main, job } = await branched();
+    const other = await scene.admin.createJob(project.id, "Other");
+    const [left, right] = [await branch(main.id, "left"), await branch(main.id, "right")];
+    await scene.admin.edit(within(job, left), set("write", { targetTable: "left" }), { removeComponent: "rows" });
+    await scene.admin.call("deleteJob", { id: other.id, versionId: left.id });
+    await scene.admin.edit(within(job, right), set("write", { targetTable: "right" }), set("rows", { values: [] }));
+    await scene.admin.edit(within(other, right), { addComponent: { id: "new", type: "fixed-flow" } });
+    const [leftCopy, rightCopy] = [await branch(left.id, "left copy"), await branch(right.id, "right copy")];
+    const settle = async (side, source, target) =>
+      merge(
+        source,
+        target,
+        (await preview(source, target)).conflicts.map((conflict) => take(side, conflict)),
+      );
+    await settle("TARGET", rightCopy, left);
+    await settle("TARGET", leftCopy, right);
+
+    for (const { conflicts } of [await preview(left, right), await preview(right, left)])
+      expect(conflicts.map(({ subject }) => subject).sort()).toEqual(["Other", "Rows", "Write"]);
+    await settle("SOURCE", right, left);
+    expect(await scene.admin.read(within(job, left), "components { properties }")).toEqual({
+      components: [
+        { properties: { columns: [{ name: "n", type: "NUMBER" }], values: [] } },
+        { properties: { targetTable: "right" } },
+      ],
+    });
+    expect(await preview(left, right)).toEqual({ changes: [], conflicts: [] });
+  });
+
   it("carries a new order of a component's inputs", async () => {
     const { main, feature, job, featureJob } = await branched();
     const link = { source: "rows", target: "write" };

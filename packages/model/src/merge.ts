@@ -18,18 +18,32 @@ export interface Conflict extends ThreeWays<Json> {
   field?: string;
 }
 
-/** Says which side to take. */
-export type Settle = (conflict: Conflict) => Side;
+/**
+ * Says which side to take. "neither" is for making the base of another merge: the result then differs from
+ * whatever that merge's sides hold, so they are in conflict unless they agree.
+ */
+export type Settle = (conflict: Conflict) => Side | "neither";
 
-/** The side to take for one value, asking only if both sides changed it. */
-export function sideFor(about: Omit<Conflict, keyof ThreeWays<Json>>, values: ThreeWays<Json>, settle: Settle): Side {
-  if (sameValue(values.source, values.base) || sameValue(values.source, values.target)) return "target";
-  return sameValue(values.target, values.base) ? "source" : settle({ ...about, ...values });
+/** The value to take, asking only if both sides changed it. */
+export function mergeValue<Value extends Json>(
+  about: Omit<Conflict, keyof ThreeWays<Json>>,
+  values: ThreeWays<Json> & Record<Side, Value>,
+  settle: Settle,
+): Value | string {
+  const { base, source, target } = values;
+  if (sameValue(source, base) || sameValue(source, target)) return target;
+  const side = sameValue(target, base) ? "source" : settle({ ...about, ...values });
+  return side === "neither" ? `Either ${JSON.stringify(source)} or ${JSON.stringify(target)}` : values[side];
 }
 
-/** Whether to keep something that `deletedBy` has deleted and the other side has edited. */
-export function keepsEdited(about: Pick<Conflict, "key" | "subject">, deletedBy: Side, settle: Settle): boolean {
-  return settle({ ...about, base: null, source: "edited", target: "edited", [deletedBy]: "deleted" }) !== deletedBy;
+/** What becomes of something that `deletedBy` has deleted and the other side has edited. */
+export function fateOfEdited(
+  about: Pick<Conflict, "key" | "subject">,
+  deletedBy: Side,
+  settle: Settle,
+): "kept" | "deleted" | "unsettled" {
+  const side = settle({ ...about, base: null, source: "edited", target: "edited", [deletedBy]: "deleted" });
+  return side === "neither" ? "unsettled" : side === deletedBy ? "deleted" : "kept";
 }
 
 /** Brings the source's changes into the target, property by property. */
@@ -46,7 +60,9 @@ export function mergeJobs({ base, source, target }: ThreeWays<Job>, catalogue: C
     const isEdited =
       diffFields(sides.base, part).some((field) => !layoutFields.has(field.key)) ||
       (part.kind === "component" && newLinks[keptBy].some((link) => [link.source, link.target].includes(part.id)));
-    return isEdited && keepsEdited({ key, subject: partName(part) }, deletedBy, settle) ? part : [];
+    const fate = isEdited ? fateOfEdited({ key, subject: partName(part) }, deletedBy, settle) : "deleted";
+    if (fate === "unsettled") return { ...part, fields: new Map(part.fields).set(fate, true) };
+    return fate === "kept" ? part : [];
   });
 
   // A link that went only because one of its ends did comes back if that end is kept.
@@ -91,9 +107,9 @@ function mergeFields(
     const about = { key: `${partKey}/${key}`, subject: partName(part), field: fieldLabel(part, key, catalogue) };
     const values = { base: sides.base?.fields.get(key) ?? null, source, target };
     // Two places on the canvas are not worth a question.
-    if (sideFor(about, values, layoutFields.has(key) ? () => "target" : settle) === "target") continue;
-    if (source === null) fields.delete(key);
-    else fields.set(key, source);
+    const value = mergeValue(about, values, layoutFields.has(key) ? () => "target" : settle);
+    if (value === null) fields.delete(key);
+    else fields.set(key, value);
   }
   return { ...part, fields };
 }

@@ -57,12 +57,16 @@ export function rowsOf(
   }));
   if (property.kind === "list") {
     const value = component.properties[key];
-    const rows = (isList(value) ? value : []).map((item) => ({ [itemKey]: item }));
-    return wholeRows(columns, rows, (next) =>
-      properties.set(
-        key,
-        next.map((row) => row[itemKey] ?? ""),
-      ),
+    const items = isList(value) ? properties.items(key) : [];
+    return wholeRows(
+      columns,
+      items.map((item) => ({ [itemKey]: String(item.value) })),
+      (next) =>
+        properties.set(
+          key,
+          next.map((row) => row[itemKey] ?? ""),
+        ),
+      items.map(({ id }) => id),
     );
   }
   function withoutPasswords(row: Readonly<Record<string, string>>): Record<string, string> {

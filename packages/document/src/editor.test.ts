@@ -1,4 +1,5 @@
 import { catalogueOf, emptyJob } from "@millrace/model";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import * as Y from "yjs";
 import { JobEditor } from "./editor.ts";
@@ -64,6 +65,50 @@ describe("two people at once", () => {
 
     a.properties("c").insertRows("rows", [{ name: "between" }], 2);
     expect(merged().rows.map(({ name }) => name)).toEqual(["y", added[0].name, "between", added[1].name]);
+  });
+
+  it("keep the items that each adds to a list, and one's removal through the other's reordering", () => {
+    const { a, b, merged } = pair({ names: ["x", "y", "z"] });
+    a.properties("c").set("names", ["x", "y", "z", "a"]);
+    b.properties("c").set("names", ["x", "y", "z", "b"]);
+    const added = merged().names.slice(3);
+    expect(added.toSorted()).toEqual(["a", "b"]);
+
+    a.properties("c").set("names", ["z", "x", "y", added[0], "between", added[1]]);
+    b.properties("c").set("names", ["x", "z", ...added]);
+    expect(merged().names).toEqual(["z", "x", added[0], "between", added[1]]);
+  });
+
+  it("keep the exports, and the columns of a grid variable, that each adds", () => {
+    const { a, b, sync } = pair();
+    const grid = { id: "g", name: "g", type: "grid", description: "", scope: "copied", visibility: "public", rows: [] };
+    a.setVariable({ ...grid, columns: [] });
+    sync();
+    for (const [name, editor] of Object.entries({ a, b })) {
+      editor.updateComponent("c", {
+        exports: [{ variable: name, value: "1" }],
+        gridExports: [{ variable: name, source: "rows", columns: {} }],
+      });
+      editor.setVariable({ ...grid, columns: [{ name, type: "text" }] });
+    }
+    const { components, variables } = sync();
+    for (const list of [components[0].exports, components[0].gridExports, variables[0].columns])
+      expect(list.map(({ variable, name }) => variable ?? name).sort()).toEqual(["a", "b"]);
+  });
+
+  it("see any list as it was set, whatever both did to it before", () => {
+    const lists = fc.array(fc.constantFrom("", "x", "y", "z"), { maxLength: 6 });
+    const check = fc.property(fc.array(fc.tuple(lists, lists), { maxLength: 5 }), (rounds) => {
+      const { a, b, sync } = pair();
+      for (const round of rounds) {
+        for (const [at, editor] of [a, b].entries()) {
+          editor.properties("c").set("names", round[at]);
+          expect(projectJob(editor.doc).components[0].properties.names).toEqual(round[at]);
+        }
+        sync();
+      }
+    });
+    fc.assert(check, { seed: 1, numRuns: 25 });
   });
 
   it("keep their typing in one SQL text that began empty", () => {

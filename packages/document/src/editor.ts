@@ -18,6 +18,7 @@ import {
 import * as Y from "yjs";
 import { StoredGrid, type StoredRow } from "./grid.ts";
 import { readersOf, renamedInputs } from "./input-names.ts";
+import { writeItems } from "./list.ts";
 import { projectComponent, projectJob } from "./projection.ts";
 import { PropertyEditor } from "./properties.ts";
 import { type Collection, collectionOf, type FieldRecord, isLive, propertyKey, writeField } from "./records.ts";
@@ -256,6 +257,14 @@ export class JobEditor {
   }
 }
 
+const listFields = new Set(["exports", "gridExports", "columns"]);
+
 function writeFields(record: FieldRecord, fields: Partial<Extra>): void {
-  for (const [key, value] of Object.entries(fields)) if (value !== undefined) writeField(record, key, value);
+  for (const [key, value] of Object.entries(fields)) {
+    if (value === undefined) continue;
+    if (listFields.has(key)) writeItems(record, key, Array.isArray(value) ? value : []);
+    // Items show without their list's field, so two people who add one write nothing in common.
+    if (!listFields.has(key) || !Array.isArray(value)) writeField(record, key, value);
+    else if (value.length === 0) writeField(record, key, []);
+  }
 }

@@ -1,7 +1,7 @@
 import { type GridRow, newId } from "@millrace/model";
 import { generateNKeysBetween } from "fractional-indexing";
 import * as Y from "yjs";
-import { cellKey, type FieldRecord, readField, rowPrefix, writeField } from "./records.ts";
+import { cellKey, type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
 
 export interface StoredRow {
   id: string;
@@ -24,7 +24,7 @@ export function readGrids(record: FieldRecord): Map<string, StoredRow[]> {
 
   const grids = new Map<string, StoredRow[]>();
   for (const [prefix, cells] of cellsByRow) {
-    if (record.get(`${prefix}$live`) !== true) continue;
+    if (record.get(`${prefix}$live`) !== true || record.has(prefix + itemField)) continue;
     const [, grid = "", id = ""] = prefix.split("/");
     const rows = grids.get(decodeURIComponent(grid)) ?? [];
     grids.set(decodeURIComponent(grid), rows);

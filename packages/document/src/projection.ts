@@ -1,6 +1,7 @@
 import type { Component, Job, Json, Link, LinkKind, Note, PropertyValue, Variable } from "@millrace/model";
 import type * as Y from "yjs";
 import { compareText, readGrids } from "./grid.ts";
+import { readLists } from "./list.ts";
 import {
   type Collection,
   collectionOf,
@@ -76,19 +77,27 @@ export function projectComponent(id: string, record: FieldRecord): Component {
     const value = key.startsWith("property/") ? readField(record, key) : null;
     if (value !== null) properties.set(decodeURIComponent(key.slice("property/".length)), value);
   }
-  for (const [property, rows] of readGrids(record)) {
-    // A grid variable or other value that was put in the grid's place hides its rows.
+  // A grid variable or other value that was put in the place of a grid or a list hides its rows.
+  const show = (property: string, rows: Json[]): void => {
     const value = properties.get(property) ?? [];
-    if (Array.isArray(value) && value.length === 0)
-      properties.set(
-        property,
-        rows.map(({ cells }) => cells),
-      );
+    if (Array.isArray(value) && value.length === 0) properties.set(property, rows);
+  };
+  for (const [property, rows] of readGrids(record))
+    show(
+      property,
+      rows.map(({ cells }) => cells),
+    );
+  const ownLists: Record<string, Json[]> = {};
+  for (const [key, items] of readLists(record)) {
+    const values = items.map(({ value }) => value);
+    if (key.startsWith("property/")) show(key.slice("property/".length), values);
+    else ownLists[key] = values;
   }
   const fields = ["type", "name", "position", "disabled", "exports", "gridExports", "extra"] as const;
   return {
     id,
     ...fieldsOf<Omit<Component, "id" | "properties">>(record, fields),
+    ...ownLists,
     properties: Object.fromEntries([...properties].sort(([a], [b]) => compareText(a, b))) as Record<
       string,
       PropertyValue
@@ -106,7 +115,7 @@ function projectVariable(id: string, record: FieldRecord): Variable {
   const own =
     record.get("type") === "grid"
       ? {
-          columns: readField(record, "columns") ?? [],
+          columns: (readLists(record).get("columns") ?? []).map(({ value }) => value),
           rows: (readGrids(record).get("rows") ?? []).map(({ cells }) => cells),
         }
       : { defaultValue: readField(record, "defaultValue") ?? "" };

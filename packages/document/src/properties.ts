@@ -2,12 +2,14 @@ import {
   type ComponentDeclaration,
   type GridRow,
   isGrid,
+  isList,
   type PropertyDeclaration,
   type PropertyValue,
   UserError,
 } from "@millrace/model";
 import * as Y from "yjs";
 import { StoredGrid, type StoredRow } from "./grid.ts";
+import { readLists, type StoredItem, writeItems } from "./list.ts";
 import { cellKey, type FieldRecord, propertyKey, readField, writeField } from "./records.ts";
 
 /** Edits the properties of one component. Each call is one transaction, and so one undo step. */
@@ -21,10 +23,13 @@ export class PropertyEditor {
   /** Sets any kind of property, changing as little as it can. Undefined restores the default. */
   set(property: string, value: PropertyValue | undefined): void {
     this.#edit(property, () => {
-      const rows = isGrid(value) && value.length > 0 ? value : undefined;
+      const [rows, items] = [isGrid(value) ? value : [], isList(value) ? value : []];
       // Rows stay behind a grid variable, for when the binding is taken off again.
-      if (value === undefined || Array.isArray(value)) this.#grid(property).replace(rows ?? []);
-      if (rows) this.showRows(property);
+      if (value === undefined || Array.isArray(value)) {
+        this.#grid(property).replace(rows);
+        writeItems(this.record, `property/${property}`, items);
+      }
+      if (rows.length + items.length > 0) this.showRows(property);
       else writeField(this.record, propertyKey(property), value ?? null);
     });
   }
@@ -46,6 +51,10 @@ export class PropertyEditor {
 
   rows(property: string): StoredRow[] {
     return this.#grid(property).rows();
+  }
+
+  items(property: string): StoredItem[] {
+    return readLists(this.record).get(`property/${property}`) ?? [];
   }
 
   /** Returns the new rows' ids. With no index, they go at the end. */
@@ -108,8 +117,8 @@ export class PropertyEditor {
 
   /** What identifies each heading: a list's item, or a grid row's id. */
   #headings(property: string): string[] {
-    const list = readField(this.record, propertyKey(property));
-    return Array.isArray(list) && list.length > 0 ? list.map(String) : this.rows(property).map(({ id }) => id);
+    const items = this.items(property);
+    return items.length > 0 ? items.map(({ value }) => String(value)) : this.rows(property).map(({ id }) => id);
   }
 }
 

@@ -86,6 +86,9 @@ export function rowPrefix(grid: string, rowId: string): string {
   return `row/${encodeURIComponent(grid)}/${rowId}/`;
 }
 
+/** The field of a row that makes it an item of a list. Such a row's "grid" is the key of the list's own field. */
+export const itemField = "$item";
+
 export function cellKey(grid: string, rowId: string, column: string): string {
   return rowPrefix(grid, rowId) + encodeURIComponent(column);
 }

@@ -2,7 +2,7 @@ import { idPattern, linkKinds, scalarTypes, UserError } from "@millrace/model";
 import { generateKeyBetween } from "fractional-indexing";
 import * as Y from "yjs";
 import * as z from "zod";
-import type { Collection, FieldRecord, RecordPath } from "./records.ts";
+import { type Collection, type FieldRecord, itemField, type RecordPath } from "./records.ts";
 
 /** Levels of arrays and objects within one value. */
 const deepestValue = 64;
@@ -15,13 +15,11 @@ const position = z.strictObject({ x: coordinate, y: coordinate });
 const extra = z.record(text, z.json()).nullable();
 const common = { live: z.boolean(), order: z.number(), extra };
 
+/** A list's own field only says that it is set. Its items are rows. */
+const list = z.tuple([]);
+
 const propertyValue = z
-  .union([
-    text,
-    z.array(text),
-    z.strictObject({ gridVariable: text, columns: cells }),
-    z.strictObject({ structured: z.json() }),
-  ])
+  .union([text, list, z.strictObject({ gridVariable: text, columns: cells }), z.strictObject({ structured: z.json() })])
   .nullable();
 
 /** A field that is not nullable is required. */
@@ -33,8 +31,8 @@ const fixedFields: Record<Collection | "job", Record<string, z.ZodType>> = {
     name: label,
     position,
     disabled: z.boolean().nullable(),
-    exports: z.array(z.strictObject({ variable: text, value: text })).nullable(),
-    gridExports: z.array(z.strictObject({ variable: text, source: text, columns: cells })).nullable(),
+    exports: list.nullable(),
+    gridExports: list.nullable(),
   },
   notes: { ...common, position, size: z.strictObject({ width: coordinate, height: coordinate }), theme: label, text },
   variables: {
@@ -45,9 +43,16 @@ const fixedFields: Record<Collection | "job", Record<string, z.ZodType>> = {
     scope: z.enum(["copied", "shared"]),
     visibility: z.enum(["public", "private"]),
     defaultValue: text.nullable(),
-    columns: z.array(z.strictObject({ name: text, type: z.enum(scalarTypes) })).nullable(),
+    columns: list.nullable(),
   },
 };
+
+/** The items of the lists that are not properties. */
+const items = new Map<string, z.ZodType>([
+  ["components/exports", z.strictObject({ variable: text, value: text })],
+  ["components/gridExports", z.strictObject({ variable: text, source: text, columns: cells })],
+  ["variables/columns", z.strictObject({ name: text, type: z.enum(scalarTypes) })],
+]);
 
 const rowFields: Record<string, z.ZodType> = {
   $live: z.boolean().nullable(),
@@ -90,6 +95,8 @@ function schemaOf(root: string, fields: Record<string, z.ZodType> | undefined, k
   const hasRows = root === "components" || root === "variables";
   if (!hasRows || first !== "row" || parts.length !== 4 || !isEncoded(second) || !idPattern.test(third))
     return undefined;
+  if (fourth === itemField)
+    return root === "components" && second.startsWith("property%2F") ? text : items.get(`${root}/${second}`);
   if (fourth.startsWith("$")) return rowFields[fourth];
   return isEncoded(fourth) ? text.nullable() : undefined;
 }

@@ -24,9 +24,9 @@ function describe(doc: Y.Doc, { record, key, before, after }: FieldChange, catal
   if (key === "position") return `Moved ${name}`;
   if (key === "name") return `Renamed ${before} to ${after}`;
   if (key === "disabled") return `${after ? "Disabled" : "Enabled"} ${name}`;
-  const [, property] = key.split("/");
+  const property = decodeURIComponent(key.split("/")[1] ?? "");
   const declared = catalogue.get(String(recordAt(doc, record)?.get("type")))?.properties;
-  const label = declared?.find((candidate) => encodeURIComponent(candidate.key) === property)?.label;
+  const label = declared?.find((candidate) => [candidate.key, `property/${candidate.key}`].includes(property))?.label;
   return label ? `Changed ${label} of ${name}` : `Changed ${name}`;
 }
 

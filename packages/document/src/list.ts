@@ -1,0 +1,70 @@
+import { type Json, newId } from "@millrace/model";
+import { generateNKeysBetween } from "fractional-indexing";
+import { compareText } from "./grid.ts";
+import { type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
+
+/** An item of a list is stored as a row with one value, so that two people can add to the list at once. */
+export interface StoredItem {
+  id: string;
+  order: string;
+  value: Json;
+}
+
+/** The live items of every list in a record, in order, by the key of the list's field. */
+export function readLists(record: FieldRecord): Map<string, StoredItem[]> {
+  const lists = new Map<string, StoredItem[]>();
+  for (const key of record.keys()) {
+    if (!key.endsWith(itemField)) continue;
+    const prefix = key.slice(0, -itemField.length);
+    if (record.get(`${prefix}$live`) !== true) continue;
+    const [, list = "", id = ""] = prefix.split("/");
+    const items = lists.get(decodeURIComponent(list)) ?? [];
+    lists.set(decodeURIComponent(list), items);
+    items.push({ id, order: String(record.get(`${prefix}$order`)), value: readField(record, key) });
+  }
+  for (const items of lists.values()) items.sort((a, b) => compareText(a.order, b.order) || compareText(a.id, b.id));
+  return lists;
+}
+
+/** Makes a list hold `wanted`. An item that stays, even in another place, keeps its row and so a colleague's edit. */
+export function writeItems(record: FieldRecord, field: string, wanted: readonly Json[]): void {
+  const current = readLists(record).get(field) ?? [];
+  const write = (id: string, key: string, value: Json): void => writeField(record, rowPrefix(field, id) + key, value);
+  const rows = rowsFor(current, wanted);
+  const kept = new Set(rows);
+  for (const item of current) if (!kept.has(item)) write(item.id, "$live", false);
+
+  // Only what lies between the rows that are still in order at either end is given a new place.
+  const staying = current.filter((item) => kept.has(item));
+  let [start, end] = [0, rows.length];
+  while (start < end && rows[start] && rows[start] === staying[start]) start++;
+  while (end > start && rows[end - 1] && rows[end - 1] === staying.at(end - 1 - rows.length)) end--;
+  const before = rows[start - 1]?.order;
+  while (end > start && end < rows.length && rows[end]?.order === before) end++;
+  const orders = generateNKeysBetween(before, rows[end]?.order, end - start);
+
+  for (const [at, value] of wanted.entries()) {
+    const id = rows[at]?.id ?? newId();
+    write(id, "$live", true);
+    if (at >= start && at < end) write(id, "$order", orders[at - start] ?? "");
+    write(id, itemField, value);
+  }
+}
+
+/** For each value, the row that holds it already, or else one whose value has gone, or else none. */
+function rowsFor(current: readonly StoredItem[], wanted: readonly Json[]): (StoredItem | undefined)[] {
+  const unmoved = wanted.map((value, at) =>
+    JSON.stringify(current[at]?.value) === JSON.stringify(value) ? current[at] : undefined,
+  );
+  const free = new Map<string, StoredItem[]>();
+  for (const [at, item] of current.entries()) {
+    if (unmoved[at]) continue;
+    const alike = free.get(JSON.stringify(item.value)) ?? [];
+    free.set(JSON.stringify(item.value), alike);
+    alike.push(item);
+  }
+  const equal = wanted.map((value, at) => unmoved[at] ?? free.get(JSON.stringify(value))?.shift());
+  const taken = new Set(equal);
+  const left = current.filter((item) => !taken.has(item)).values();
+  return equal.map((item) => item ?? left.next().value);
+}

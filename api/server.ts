@@ -32,7 +32,7 @@ export interface ServerOptions extends StoreLocation, QueueLimits {
   adminPassword?: string;
 }
 
-export interface RunningServer {
+interface RunningServer {
   url: string;
   /** The one-time link that creates the administrator, while there is none. */
   setupUrl?: string;

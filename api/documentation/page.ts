@@ -22,7 +22,7 @@ export interface Documented {
   foreseen?: ReadonlyMap<string, string | undefined>;
 }
 
-export interface Manual {
+interface Manual {
   /** The job that it is for, then those that it calls. */
   jobs: readonly Documented[];
   /** Such as the project, the version and the date. */

@@ -20,7 +20,7 @@ const linkStyles: Record<Link["kind"], { colour: string; dashes?: string; word?:
 
 const noteColours = new Map(Object.entries({ yellow: "#fff6d1", green: "#e3f4e8", blue: "#e3effb", red: "#fbe6e7" }));
 
-export interface Drawing {
+interface Drawing {
   job: Job;
   catalogue: Catalogue;
   /** The components in the order that they are numbered in. */

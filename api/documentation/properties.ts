@@ -16,7 +16,7 @@ import {
 import { type Content, html, table } from "./html.ts";
 import type { Secrecy } from "./secrecy.ts";
 
-export interface Spelling {
+interface Spelling {
   job: ProjectJob;
   secrecy: Secrecy;
   /** A component or a job that a property refers to by its id. */

@@ -4,7 +4,7 @@ import { fieldsOfKind, parseWarehouseSettings, type WarehouseSettings } from "@m
 import type { Environment } from "../store/generated/client.ts";
 import type { SecretBox } from "../store/secret-box.ts";
 
-export type StoredWarehouse = Pick<Environment, "warehouse" | "warehouseSecrets">;
+type StoredWarehouse = Pick<Environment, "warehouse" | "warehouseSecrets">;
 type Values = Record<string, unknown>;
 
 const longestSettings = 100_000;

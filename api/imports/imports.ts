@@ -49,7 +49,7 @@ export interface ImportRequest {
   signal?: AbortSignal;
 }
 
-export interface NewProjectRequest {
+interface NewProjectRequest {
   groupName: string;
   name: string;
   /** With none, that of the files. */

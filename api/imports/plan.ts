@@ -5,7 +5,7 @@ import { withCalls } from "@millrace/formats";
 import { type ImportChoices, type JobHeader, jobPath, type ProjectJob } from "@millrace/model";
 import { cleanFolder, inFreePlaces } from "../projects/tree.ts";
 
-export interface ImportPlan {
+interface ImportPlan {
   /** These two have the ids that they will have in the store. */
   added: ProjectJob[];
   replaced: ProjectJob[];

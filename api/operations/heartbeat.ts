@@ -12,7 +12,7 @@ const beatMs = { shared: 2000, alone: 60_000 };
 /** A process that has been silent for this long is taken for dead. */
 const leaseMs = 15_000;
 
-export type ProcessDetails = Pick<Process, "role" | "capacity" | "isPrivate">;
+type ProcessDetails = Pick<Process, "role" | "capacity" | "isPrivate">;
 
 /** Keeps this process's row in the store fresh, and ends the runs of processes that have died. */
 export class Heartbeat {

@@ -19,7 +19,7 @@ import { saveGroup } from "./groups.ts";
 import { addJobs, withNewIds } from "./jobs.ts";
 import { ensureFolders } from "./tree.ts";
 
-export interface NewProject {
+interface NewProject {
   id?: string;
   name: string;
   dialect: string;

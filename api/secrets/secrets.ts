@@ -9,7 +9,7 @@ import { readSecretFile, readVariable } from "./references.ts";
 
 type Store = Pick<Services, "db" | "secrets">;
 
-export interface SecretEntry {
+interface SecretEntry {
   name: string;
   description?: string;
   source: SecretSource;

@@ -40,7 +40,7 @@ export interface Selection {
   extraJobIds: readonly string[];
 }
 
-export type Description = Pick<SharedJob, "package" | "name" | "description" | "icon" | "parameters"> & {
+type Description = Pick<SharedJob, "package" | "name" | "description" | "icon" | "parameters"> & {
   /** By default, the next. */
   revision?: number;
 };

@@ -3,7 +3,7 @@ import { expect } from "@playwright/test";
 import type { Builder } from "./builder.ts";
 
 /** Called wherever the tutorial has a picture. */
-export type Pause = (picture: string) => Promise<unknown>;
+type Pause = (picture: string) => Promise<unknown>;
 
 const months = "January February March April May June July August September October November December".split(" ");
 
@@ -138,7 +138,7 @@ export async function buildOrchestration(builder: Builder, pause: Pause) {
   await person.tab("Properties");
 }
 
-export const checkingQuery = `SELECT "month_name", "days_in_month", COUNT(*) AS "days"
+const checkingQuery = `SELECT "month_name", "days_in_month", COUNT(*) AS "days"
 FROM "dev_marts"."dim_date"
 WHERE "month" <= 2
 GROUP BY 1, 2

@@ -10,7 +10,7 @@ import { startPostgres } from "../support/postgres.ts";
 import { newDatabase } from "../support/postgres-warehouse.ts";
 import { temporaryFolder } from "../support/server.ts";
 
-export interface Target {
+interface Target {
   name: string;
   kind: string;
   isStandIn?: boolean;

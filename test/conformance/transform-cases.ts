@@ -16,7 +16,7 @@ const Docs = given("id INTEGER|doc VARIANT", `1|{"tags": [{"n": 7, "t": "it's"},
 const byId = [["id", "Ascending"]];
 const alone = { includeInputColumns: "No" };
 
-export interface TransformCase {
+interface TransformCase {
   components: Record<string, Sketch>;
   lines: string[];
   /** A project's dialect whose SQL for this is refused in translation. */

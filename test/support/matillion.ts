@@ -58,7 +58,7 @@ export function component(implementationID, name, settings = {}, rest = {}) {
 }
 
 /** `links` are [map, source, target], by the components' places from 0. By default each leads to the next. */
-export function body(kind, components, { links = undefined, ...rest } = {}) {
+function body(kind, components, { links = undefined, ...rest } = {}) {
   const usual = (at) =>
     kind === "TRANSFORMATION" ? "connectors" : at === 0 ? "unconditionalConnectors" : "successConnectors";
   const maps = kind === "TRANSFORMATION" ? { connectors: {} } : {};

@@ -19,7 +19,7 @@ export interface TestServer {
   stop(): Promise<void>;
 }
 
-export interface TestServerOptions {
+interface TestServerOptions {
   /** By default, a new folder that has had its first start and has no user yet. */
   data?: string;
   port?: number;

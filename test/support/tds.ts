@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:net";
 
-export interface TdsColumn {
+interface TdsColumn {
   name: string;
   /** Its TYPE_INFO in [MS-TDS], in hexadecimal. */
   type: string;

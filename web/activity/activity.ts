@@ -1,7 +1,7 @@
 /** What this page has done and been told. It is kept in the page alone. */
 import { Store } from "../ui/store.ts";
 
-export interface Entry {
+interface Entry {
   id: number;
   at: Date;
   text: string;

@@ -8,7 +8,7 @@ export interface EndpointProps {
 
 type KeyOfAny<Union> = Union extends unknown ? keyof Union : never;
 
-export interface Binding {
+interface Binding {
   value: string;
   onChange(event: { target: { value: string } }): void;
 }

@@ -40,7 +40,7 @@ export type FlowNode = ComponentNode | NoteNode;
 export type LinkEdge = Edge<{ link: Link }, "link">;
 
 /** All that it takes to draw a job, whether or not it is open. */
-export interface Drawing {
+interface Drawing {
   jobId: string;
   graph: JobGraph;
   catalogue: Catalogue;

@@ -5,7 +5,7 @@ interface Range {
   to: number;
 }
 
-export interface Formatting {
+interface Formatting {
   changes: { from: number; to?: number; insert?: string }[];
   /** After the changes. Without it, the selection stays on the same text. */
   selection?: { anchor: number; head: number };

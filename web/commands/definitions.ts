@@ -72,7 +72,7 @@ import {
  */
 export type KeyScope = "canvas" | "stage" | "page" | "job" | "browser";
 
-export interface CommandDefinition {
+interface CommandDefinition {
   label: string;
   /** Without one, it is for its keys alone, and the command palette leaves it out. */
   icon?: LucideIcon;

@@ -1,15 +1,15 @@
 import { type GridRow, messageOf, UserError } from "@millrace/model";
 import { blankRow, type Rows, type RowsColumn } from "./rows.ts";
 
-export const mostTextRows = 10_000;
+const mostTextRows = 10_000;
 
-export interface TextLine {
+interface TextLine {
   /** From 1. */
   number: number;
   cells: string[];
 }
 
-export interface LineProblem {
+interface LineProblem {
   line: number;
   message: string;
 }

@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 
 /** The build writes it beside the pages. */
-export interface Contents {
+interface Contents {
   version: string;
   pages: { file: string; title: string }[];
 }

@@ -6,7 +6,7 @@ import { useComponentOutput } from "./use-inspection.ts";
 
 type Subject = OpenJob["target"] & { componentId: string };
 
-export interface Asked<Answer> {
+interface Asked<Answer> {
   answer: Answer | undefined;
   error: Error | null;
   isBusy: boolean;

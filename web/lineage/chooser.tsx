@@ -4,7 +4,7 @@ import list from "../ui/list.module.css";
 import { type Kind, kinds } from "./kinds.ts";
 import styles from "./lineage.module.css";
 
-export interface Choice {
+interface Choice {
   id: string;
   kind: Kind;
   name: string;

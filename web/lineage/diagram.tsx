@@ -20,7 +20,7 @@ import { ZoomButtons } from "../comparison/job-picture.tsx";
 import { type Kind, kinds } from "./kinds.ts";
 import styles from "./lineage.module.css";
 
-export interface Line {
+interface Line {
   id: string;
   label: string;
   isStart?: boolean;

@@ -6,7 +6,7 @@ export type Step = Pick<Component, "type" | "properties">;
 /** A row of Create Table's grid. */
 export type ColumnDraft = Record<"name" | "type" | "size" | "scale", string>;
 
-export interface Destination {
+interface Destination {
   table: string;
   replaces: boolean;
 }

@@ -4,7 +4,7 @@ import type { TextField } from "../ui/form.tsx";
 /** Named as the server's input names it. */
 type Field = ComponentProps<typeof TextField> & { name: string };
 
-export interface Cloud {
+interface Cloud {
   label: string;
   /** The ways to log in, by their labels. */
   logins: Record<string, Field[]>;

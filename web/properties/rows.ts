@@ -19,7 +19,7 @@ import { oneOf } from "../grid/text.ts";
 
 export type RowsDeclaration = Extract<PropertyDeclaration, { kind: "list" | "grid" | "matrix" }>;
 
-export type PropertyColumn = GridColumn & RowsColumn;
+type PropertyColumn = GridColumn & RowsColumn;
 
 /** A list, a grid or a matrix as rows of cells, so that one editor serves all three. */
 export interface PropertyRows extends Rows<PropertyColumn> {

@@ -2,7 +2,7 @@ import { roomClose } from "@millrace/document";
 import type { Catalogue, Job } from "@millrace/model";
 import { JobRoom } from "./job-room.ts";
 
-export interface RoomRequest {
+interface RoomRequest {
   name: string;
   catalogue: Catalogue;
   /** The server will never take some edits. `job` is the only copy that holds them. */

@@ -1,4 +1,4 @@
-export type Theme = "system" | "light" | "dark";
+type Theme = "system" | "light" | "dark";
 
 /** Runs before the first paint, so that the page never flashes in the other theme. */
 export const restoreThemeScript = "document.documentElement.dataset.theme = localStorage.theme ?? 'system'";

@@ -2,7 +2,7 @@ import { UserError } from "@millrace/model";
 import { type CloudCredentials, secretsIn } from "./clouds/credentials.ts";
 import { Guard } from "./guard/guard.ts";
 
-export interface OutsideSources {
+interface OutsideSources {
   guard: Guard;
   /** The value of an entry of the password manager. Fails by name where there is none. */
   secret(name: string): Promise<string>;

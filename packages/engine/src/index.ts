@@ -1,19 +1,41 @@
 /** The component contract, the transformation compiler and the orchestration runner. Knows no server. */
 export { cellsOf, type TypedCell } from "./checks/mentions.ts";
-export * from "./contract/definition.ts";
-export * from "./contract/problems.ts";
+export {
+  columnSuggestions,
+  type Expression,
+  type SuggestContext,
+  type Suggestion,
+  type Tools,
+} from "./contract/definition.ts";
+export { blaming, MissingError, mapRows, missingColumnMessage, PropertyError } from "./contract/problems.ts";
 export * from "./contract/properties.ts";
-export * from "./contract/step.ts";
-export * from "./contract/transform.ts";
+export {
+  type Action,
+  defineStep,
+  type Outcome,
+  type OutsidePlace,
+  type Repetition,
+  type Running,
+  type StepContext,
+  type StepDefinition,
+  startType,
+} from "./contract/step.ts";
+export {
+  defineTransform,
+  type Query,
+  type RowCheck,
+  type TransformContext,
+  type TransformDefinition,
+} from "./contract/transform.ts";
 export { causeOf } from "./diagnostics.ts";
 export * from "./editing/console.ts";
-export * from "./editing/inspect.ts";
+export { inspectJob } from "./editing/inspect.ts";
 export * from "./editing/sample.ts";
 export * from "./editing/statements.ts";
 export * from "./editing/suggest.ts";
 export * from "./editing/values.ts";
 export * from "./find-job.ts";
-export * from "./lineage/credentials.ts";
+export { hidden, withoutCredentials } from "./lineage/credentials.ts";
 export type { Holder } from "./lineage/findings.ts";
 export * from "./lineage/lineage.ts";
 export * from "./lineage/project-map.ts";
@@ -22,16 +44,28 @@ export { assertIterations } from "./orchestration/repeat.ts";
 export * from "./orchestration/suggest-exports.ts";
 export * from "./project-file.ts";
 export * from "./registry.ts";
-export type { Checkpoint, CheckpointedTask } from "./resume/checkpoint.ts";
+export type { CheckpointedTask } from "./resume/checkpoint.ts";
 export { Past } from "./resume/past.ts";
 export * from "./run-job.ts";
-export * from "./run-sql.ts";
+export { runSql } from "./run-sql.ts";
 export { sandboxProblem } from "./scripts/sandbox.ts";
 export { assertDistinctNames, type SqlWorkspace, sessionOf, standIn, translatorOf } from "./toolkit.ts";
 export { automaticNames } from "./variables/automatic.ts";
 export * from "./variables/comparison.ts";
 export { Expansion, isTruthy, type Lookup } from "./variables/expansion.ts";
-export * from "./variables/validation.ts";
-export * from "./variables/value.ts";
+export { variableProblem, variableValueProblem } from "./variables/validation.ts";
+export {
+  dateTimeText,
+  type Grid,
+  type GridRows,
+  gridColumn,
+  gridOf,
+  mappedRows,
+  maxRows,
+  trusted,
+  typedValue,
+  type Value,
+  valueOfCell,
+} from "./variables/value.ts";
 export { type Arguments, type Assignments, argumentProblem } from "./variables/variables.ts";
-export * from "./workspace.ts";
+export type { JobSource, Named, Workspace } from "./workspace.ts";

@@ -31,7 +31,7 @@ export interface Resolved {
   named: Named;
 }
 
-export type ResolveScope = Omit<FieldScope, "named"> & { lookup: Lookup };
+type ResolveScope = Omit<FieldScope, "named"> & { lookup: Lookup };
 
 /** Defaults, binds, expands and checks a component's properties, and goes on past each problem. */
 export function resolveProperties(

@@ -16,7 +16,7 @@ export async function runSql(workspace: SqlWorkspace, script: string, options: R
   }
 }
 
-export interface ScriptResult {
+interface ScriptResult {
   last: Executed;
   statements: number;
   /** By the statements that insert, update or delete, where there are any. */

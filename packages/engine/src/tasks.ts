@@ -1,7 +1,7 @@
 import type { Component, JobHeader } from "@millrace/model";
 import type { CheckpointedTask as Task } from "./resume/checkpoint.ts";
 
-export type TaskDetails = Partial<
+type TaskDetails = Partial<
   Pick<Task, "rowCount" | "message" | "sql" | "queryIds" | "variables" | "kept" | "checkpoint">
 >;
 export type TaskParent = Pick<Task, "parentId" | "iteration">;

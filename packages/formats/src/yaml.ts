@@ -1,7 +1,7 @@
 import { compareText, type Extra, isRecord, type Json, messageOf, UserError } from "@millrace/model";
 import { parseDocument, stringify, visit } from "yaml";
 
-export const maxFileBytes = 8 * 2 ** 20;
+const maxFileBytes = 8 * 2 ** 20;
 export const maxNesting = 64;
 
 /** Parsed YAML. Maps keep their order, which objects would not for keys such as "2024". */

@@ -78,7 +78,7 @@ export type GridColumn = Field & {
   rowsFor?: string;
 };
 
-export type PropertyShape =
+type PropertyShape =
   | (Field & { default?: string })
   | { kind: "list"; item: Field }
   /** Columns are in the order that Matillion's files store them. */

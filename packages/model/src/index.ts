@@ -3,7 +3,7 @@ export * from "./api-profile.ts";
 export * from "./collections.ts";
 export * from "./declaration.ts";
 export * from "./diagnostic.ts";
-export * from "./diff.ts";
+export { diffJobs, type FieldDifference, type JobDifference, type PartDifference } from "./diff.ts";
 export * from "./graph.ts";
 export * from "./ids.ts";
 export * from "./job.ts";

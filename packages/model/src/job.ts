@@ -14,7 +14,7 @@ export type GridRow = Record<string, string>;
 export type GridBinding = { gridVariable: string; columns: GridRow };
 
 /** A value in a shape that no property kind has, such as a tree of fields. */
-export type StructuredValue = { structured: Json };
+type StructuredValue = { structured: Json };
 
 /** Scalars are text as typed, because any of them may hold `${...}`. */
 export type PropertyValue = string | string[] | GridRow[] | GridBinding | StructuredValue;

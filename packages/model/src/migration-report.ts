@@ -1,7 +1,7 @@
 import { type JobHeader, jobPath } from "./job.ts";
 import { countOf } from "./text.ts";
 
-export interface ComponentReport {
+interface ComponentReport {
   name: string;
   type: string;
   /** It will run, with every setting that it has. */

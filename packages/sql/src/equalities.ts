@@ -7,7 +7,7 @@ export interface ColumnReference {
   name: string;
 }
 
-export type Equality = [ColumnReference, ColumnReference];
+type Equality = [ColumnReference, ColumnReference];
 
 /** Each `column = column` that must hold for a condition to be true. */
 export function requiredEqualities(condition: string, dialect: Dialect): Equality[] {

@@ -1,15 +1,15 @@
 /** SQL dialects, and the translation of users' SQL between them. Knows no connection or file. */
-export * from "./dialect.ts";
+export { type Dialect, doubleQuoted, singleQuoted, singleQuotedWithBackslashes } from "./dialect.ts";
 export * from "./dialects/index.ts";
 export { postgresName } from "./dialects/postgres.ts";
 export * from "./equalities.ts";
 export * from "./function-list.ts";
-export { type Flattening, type NamedType, overText, type WindowParts } from "./idioms/idioms.ts";
+export { type Flattening, overText, type WindowParts } from "./idioms/idioms.ts";
 export * from "./inspection.ts";
-export * from "./layout.ts";
+export { indent, parenthesised, type SelectParts, select, withQueries } from "./layout.ts";
 export * from "./lineage/index.ts";
-export * from "./names.ts";
-export * from "./sameness.ts";
+export { findNamed, nameKey, rowLabel, type SchemaName, tableLabel } from "./names.ts";
+export { distinctSet, valueOfGroup } from "./sameness.ts";
 export * from "./size-constraint.ts";
 export * from "./splicer.ts";
 export { foreseenRefusal } from "./translation/foresee.ts";
@@ -17,6 +17,6 @@ export { createTranslator } from "./translation/index.ts";
 export { postgresHelpers } from "./translation/postgres/helpers/index.ts";
 export { warmUpParser } from "./translation/syntax/parser.ts";
 export * from "./translator.ts";
-export * from "./types.ts";
+export { isNumeric, isUntyped, maxPrecision, type TypeSpec, untyped } from "./types.ts";
 export * from "./variant-path.ts";
 export * from "./writer.ts";

@@ -8,7 +8,7 @@ export interface SelectParts {
   orderBy?: readonly string[];
 }
 
-export interface NamedQuery {
+interface NamedQuery {
   /** Quoted. */
   name: string;
   sql: string;

@@ -6,7 +6,7 @@ const unlimitedSize = 16_777_216;
 type Sized = { kind: string; size?: number };
 
 /** A test that `text` fits the type in the project's dialect, where it might not. */
-export function fitsSize(text: string, { kind, size }: Sized, { textSizeUnit }: Dialect): string | undefined {
+function fitsSize(text: string, { kind, size }: Sized, { textSizeUnit }: Dialect): string | undefined {
   if (kind !== "text" || !size || size >= unlimitedSize || !textSizeUnit) return undefined;
   // Redshift, which counts bytes, drops blanks that do not fit.
   return `${textSizeUnit === "bytes" ? `strlen(rtrim(${text}, ' '))` : `length(${text})`} <= ${size}`;

@@ -4,7 +4,7 @@ import { type DataKind, type DataType, UserError } from "@millrace/model";
 export type TypeSpec = Omit<DataType, "native">;
 
 /** A type's spellings, with the sizes that it has when none are given. `fixed` ones take no others. */
-export type TypeFamily = TypeSpec & { names: readonly string[]; fixed?: boolean };
+type TypeFamily = TypeSpec & { names: readonly string[]; fixed?: boolean };
 
 export const maxPrecision = 38;
 

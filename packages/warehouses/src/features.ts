@@ -11,7 +11,7 @@ export type ComputeChange = { name?: string } & (
 );
 
 /** A record of the changes to a table's rows, which is read like a table. */
-export interface Stream {
+interface Stream {
   name: TableName;
   ifExists: IfExists;
   table: TableName;
@@ -26,7 +26,7 @@ export interface NamedFileFormat {
 }
 
 /** A schema whose tables are those of a database in the AWS Glue Data Catalog. */
-export interface ExternalSchema {
+interface ExternalSchema {
   name: string;
   catalogDatabase: string;
   region?: string;

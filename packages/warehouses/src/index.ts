@@ -1,15 +1,33 @@
 /** The contract that every warehouse meets, and one adapter for each. */
 
-export * from "./attribution.ts";
-export * from "./embedded/open.ts";
-export * from "./explorer.ts";
-export * from "./features.ts";
+export { type Attribution, attributed } from "./attribution.ts";
+export { openEmbeddedWarehouse } from "./embedded/open.ts";
+export type { ColumnProfile, Profile, TableEntry, TableReport } from "./explorer.ts";
+export type { ComputeChange, NamedFileFormat } from "./features.ts";
 export * from "./load.ts";
-export * from "./loading/load-plan.ts";
-export * from "./loading/rows-of-files.ts";
-export * from "./loading/streamed.ts";
-export * from "./loading/unload-by-stream.ts";
 export * from "./settings.ts";
 export * from "./table-change.ts";
-export * from "./warehouse.ts";
-export * from "./write.ts";
+export type {
+  Cancellable,
+  ColumnDetails,
+  Executed,
+  Metadata,
+  PinnedSession,
+  Reading,
+  Session,
+  Warehouse,
+} from "./warehouse.ts";
+export {
+  type Assignment,
+  type CreateTable,
+  type InsertRows,
+  type MatchedClause,
+  type MergeRows,
+  type Preparation,
+  type ReplaceTable,
+  type ReplaceView,
+  type Stage,
+  type TableLayout,
+  type Write,
+  WriteError,
+} from "./write.ts";

@@ -12,7 +12,7 @@ import type { Warehouse } from "./warehouse.ts";
 const embeddedSettings = z.strictObject({ kind: z.literal("embedded") }).meta({ title: "Embedded" });
 
 /** Each member is flat, and each of its fields has a `FieldMeta`. */
-export const warehouseSettings = z.discriminatedUnion("kind", [
+const warehouseSettings = z.discriminatedUnion("kind", [
   embeddedSettings,
   postgresSettings,
   snowflakeSettings,
@@ -27,7 +27,7 @@ const fieldsOfUrl: Record<string, (url: URL) => Promise<object>> = {
   redshift: redshiftFieldsOfUrl,
 };
 
-export interface WarehouseHost {
+interface WarehouseHost {
   outside: Outside;
   /** Where the embedded warehouse is kept. Others use only its scratch folder. */
   embedded: EmbeddedSettings;

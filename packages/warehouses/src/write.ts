@@ -4,7 +4,7 @@ import type { TableName } from "@millrace/sql";
 /** A change to one table. It says what is wanted; the adapter picks the statements. */
 export type Write = CreateTable | ReplaceTable | ReplaceView | InsertRows | MergeRows;
 
-export interface ColumnDefinition extends Column {
+interface ColumnDefinition extends Column {
   /** SQL. */
   default?: string;
   notNull: boolean;

@@ -37,8 +37,6 @@ async function* messagesOf(socket: Socket, typeBytes: number) {
   }
 }
 
-export type RedshiftStandIn = Awaited<ReturnType<typeof startRedshift>>;
-
 export async function startRedshift(postgres: TestPostgres, buckets: FileStore) {
   const statements: string[] = [];
   const urlOf = (database: string) => `postgres://postgres@127.0.0.1:${postgres.port}/${database}`;

@@ -14,8 +14,6 @@ const patienceMs = 300;
 const ok = (data: unknown, code?: string) => ({ success: true, code, data });
 const refusal = (code: string, message: string, data = {}) => ({ success: false, code, message, data });
 
-export type SnowflakeStandIn = Awaited<ReturnType<typeof startSnowflake>>;
-
 export async function startSnowflake() {
   const accounts = new Map<string, Account>();
   /** By token. */

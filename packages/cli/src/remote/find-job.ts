@@ -9,7 +9,7 @@ interface Named {
 }
 
 /** The arguments of `startRun` that say what to run. */
-export interface RemoteJob {
+interface RemoteJob {
   jobId: string;
   versionId: string;
   environmentId?: string;

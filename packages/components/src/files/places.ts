@@ -3,7 +3,7 @@ import { blaming, PropertyError } from "@millrace/engine";
 import { placeSchemes } from "@millrace/model";
 import { keysOf } from "../shared/properties.ts";
 
-export type PlaceType = keyof typeof placeSchemes;
+type PlaceType = keyof typeof placeSchemes;
 
 export const anyPlace = { kind: "choice", options: keysOf(placeSchemes), default: "S3" } as const;
 /** Those that have folders. */

@@ -9,7 +9,7 @@ import { matchingFiles } from "./matching-files.ts";
 /** The number is that of the stored shape. */
 const commentStart = "External table, format 1: ";
 
-export type CopiedTable = ExternalTable & { location: string };
+type CopiedTable = ExternalTable & { location: string };
 
 export async function definitionOfCopy(table: TableName, { commentOf }: Running): Promise<CopiedTable> {
   const comment = await commentOf(table);

@@ -6,7 +6,7 @@ import type { Metadata } from "@millrace/warehouses";
 
 const custom = "[Custom]";
 
-export const stageProperty = {
+const stageProperty = {
   key: "stage",
   label: "Stage",
   kind: "text",
@@ -15,7 +15,7 @@ export const stageProperty = {
   help: "An external Snowflake stage, in place of the location. On other warehouses, it is the folder of that name in the project's files.",
 } as const;
 
-export const withoutStage = { shownWhen: { property: "stage", is: [custom, ""] } } as const;
+const withoutStage = { shownWhen: { property: "stage", is: [custom, ""] } } as const;
 
 const locationProperty = { label: "Location", kind: "text", ...withoutStage, required: true } as const;
 

@@ -2,7 +2,7 @@
 import { crc32, deflateRawSync } from "node:zlib";
 
 /** Text, a number, nothing, or a cell's own attributes and content. */
-export type TestCell = string | number | null | { attributes: string; content: string };
+type TestCell = string | number | null | { attributes: string; content: string };
 
 export const dateCell = (serial: number): TestCell => ({ attributes: 's="1"', content: `<v>${serial}</v>` });
 

@@ -76,7 +76,7 @@ const untranslated = {
 
 const all = { ...aggregates, ...untranslated };
 
-export type AggregateLabel = keyof typeof all;
+type AggregateLabel = keyof typeof all;
 
 export const aggregateField = {
   kind: "choice",

@@ -11,7 +11,7 @@ export interface Rows {
   columns: readonly Column[];
 }
 
-export interface Aligned extends Column {
+interface Aligned extends Column {
   /** Its SQL in each set of rows. */
   values: string[];
 }

@@ -5,7 +5,7 @@ import { groupedBy } from "./grouping.ts";
 import { type Output, selection } from "./outputs.ts";
 
 /** Some rows, and the SQL for each part of their key. */
-export interface Keyed {
+interface Keyed {
   key: readonly Output[];
   from: string;
   where?: string;

@@ -1,7 +1,7 @@
 import { messageOf, UserError } from "@millrace/model";
 import { RE2JS } from "re2js";
 
-export type Matcher = (text: string) => boolean;
+type Matcher = (text: string) => boolean;
 
 /** Matches the whole text, in time that no pattern can make more than linear. */
 export function regexMatcher(pattern: string, flags = 0): Matcher {

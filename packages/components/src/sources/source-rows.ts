@@ -24,7 +24,7 @@ export function sampleOf({ columns, batches }: SourceRows, limit: number, sql: S
 /** A table that will be added to gets this many decimals, where it has any and they fit. */
 const roomyScale = 9;
 
-export interface Destination extends Partial<Pick<LoadRows, "mode" | "keys" | "addColumns">> {
+interface Destination extends Partial<Pick<LoadRows, "mode" | "keys" | "addColumns">> {
   /** The table's types were not chosen by a person, so no column may round what the source gives. */
   mirrorsSource?: boolean;
 }

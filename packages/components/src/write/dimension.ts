@@ -5,7 +5,7 @@ import type { Assignment, MatchedClause } from "@millrace/warehouses";
 import { presentKeys, refusing, uniqueKeys } from "../shared/key-checks.ts";
 import { columnsOnly, type Output, selection } from "../shared/outputs.ts";
 
-export interface DimensionDesign {
+interface DimensionDesign {
   table: TableName;
   /** The table's columns that the input fills, with their SQL over it. */
   keys: readonly Output[];

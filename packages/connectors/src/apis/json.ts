@@ -8,7 +8,7 @@ class Numeral {
 /** JSON whose numbers keep their digits. */
 export type ExactJson = string | boolean | null | number | Numeral | ExactJson[] | ExactObject;
 
-export interface ExactObject {
+interface ExactObject {
   [key: string]: ExactJson;
 }
 

@@ -54,7 +54,7 @@ function parameterOf(filter: SourceFilter, { parameters }: ApiEndpoint): ApiEndp
   return parameter && isEquality ? { ...parameter, value: filter.value } : undefined;
 }
 
-export interface Extraction {
+interface Extraction {
   column: string;
   rowFor: "page" | "record";
   pageLimit?: number;

@@ -3,7 +3,7 @@ import type { Agent as HttpsAgent } from "node:https";
 import { UserError } from "@millrace/model";
 import type { Outside } from "../outside.ts";
 
-export interface AwsClientConfig {
+interface AwsClientConfig {
   region: string;
   endpoint?: string;
   credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };

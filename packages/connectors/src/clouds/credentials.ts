@@ -5,7 +5,7 @@ interface Shared {
   useMachine?: boolean;
 }
 
-export interface AwsCredentials extends Shared {
+interface AwsCredentials extends Shared {
   accessKeyId?: string;
   secretAccessKey?: string;
   sessionToken?: string;
@@ -22,7 +22,7 @@ export interface AzureCredentials extends Shared {
   sasToken?: string;
 }
 
-export interface GoogleCredentials extends Shared {
+interface GoogleCredentials extends Shared {
   serviceAccountJson?: string;
 }
 

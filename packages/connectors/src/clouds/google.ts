@@ -6,14 +6,14 @@ const scope = "https://www.googleapis.com/auth/devstorage.read_write";
 /** A token lasts an hour. */
 const reuseMs = 30 * 60_000;
 
-export interface ServiceAccount {
+interface ServiceAccount {
   client_email: string;
   private_key: string;
   project_id?: string;
   token_uri?: string;
 }
 
-export interface GoogleLogin {
+interface GoogleLogin {
   token: string;
   project?: string;
 }

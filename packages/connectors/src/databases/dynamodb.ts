@@ -9,7 +9,7 @@ import { Digits, plainDecimal } from "../sources/numbers.ts";
 import { limited, SourceError, type SourceRows } from "../sources/source.ts";
 import { spooled } from "../sources/spool.ts";
 
-export interface DynamoAccess {
+interface DynamoAccess {
   outside: Outside;
   region?: string;
   signal?: AbortSignal;

@@ -1,7 +1,7 @@
 import { isIP } from "node:net";
 import type { DatabaseAddress } from "./database.ts";
 
-export interface TlsSettings {
+interface TlsSettings {
   rejectUnauthorized: boolean;
   ca?: string[];
   servername?: string;

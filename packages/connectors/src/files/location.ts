@@ -1,7 +1,7 @@
 import { unescape as percentDecoded } from "node:querystring";
 import { UserError } from "@millrace/model";
 
-export type Scheme = "project" | "s3" | "azure" | "gs" | "sftp" | "http" | "https";
+type Scheme = "project" | "s3" | "azure" | "gs" | "sftp" | "http" | "https";
 
 export interface FileLocation {
   scheme: Scheme;

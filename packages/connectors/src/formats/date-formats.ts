@@ -1,7 +1,7 @@
 /** Dates and times in the patterns of Snowflake and Redshift, such as DD/MM/YYYY HH24:MI:SS.FF. */
 import { UserError } from "@millrace/model";
 
-export type TemporalKind = "date" | "time" | "timestamp" | "timestamptz";
+type TemporalKind = "date" | "time" | "timestamp" | "timestamptz";
 
 type Part = "year" | "month" | "day" | "hour" | "minute" | "second" | "fraction" | "half" | "zone" | "weekday";
 type Parts = Partial<Record<Part, string>>;

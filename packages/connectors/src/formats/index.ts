@@ -1,14 +1,29 @@
-export * from "./bytes.ts";
+export { bytesOf, firstBytes, isPacked, textOf } from "./bytes.ts";
 export * from "./csv.ts";
 export * from "./date-formats.ts";
-export { type CellRange, parseRange } from "./excel/cells.ts";
+export { parseRange } from "./excel/cells.ts";
 export * from "./excel/sheet-table.ts";
-export { type Workbook, withWorkbook } from "./excel/workbook.ts";
-export * from "./format.ts";
+export { withWorkbook } from "./excel/workbook.ts";
+export {
+  type CsvFormat,
+  encodings,
+  type FileFormat,
+  maxRecordBytes,
+  plainCsv,
+  type TextRow,
+  type WrittenFormat,
+} from "./format.ts";
 export type { GuessedColumn } from "./guessing/column-types.ts";
 export type { Corrections, Guess } from "./guessing/guess.ts";
 export * from "./guessing/guess-file.ts";
-export * from "./json.ts";
-export * from "./parquet.ts";
-export * from "./values.ts";
+export {
+  type DocumentRecord,
+  type DocumentValue,
+  isDocumentObject,
+  jsonRecords,
+  jsonTextOf,
+  plainTextOf,
+} from "./json.ts";
+export { canonicalText, paddedEnding, parquetRecords, spooledRows, writeParquet } from "./parquet.ts";
+export { plainValues, type ValueRules, valueFault, valueReader } from "./values.ts";
 export * from "./writing.ts";

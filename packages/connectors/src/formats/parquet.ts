@@ -20,7 +20,7 @@ export function canonicalText(value: string, kind: Column["type"]["kind"]): stri
 }
 
 /** The expression for the DuckDB value of canonical text. */
-export function fromCanonicalText(text: string, { kind, native }: Column["type"]): string {
+function fromCanonicalText(text: string, { kind, native }: Column["type"]): string {
   return kind === "binary" ? `unhex(${text})` : `CAST(${text} AS ${native})`;
 }
 
@@ -50,7 +50,7 @@ function typeOf(native: string): Omit<Column["type"], "native"> {
   return dialects.duckdb.parseType(name, Number(size) || undefined, Number(scale) || 0) ?? { kind: "text" };
 }
 
-export interface ParquetBatch {
+interface ParquetBatch {
   columns: { name: string; type: Omit<Column["type"], "native"> }[];
   /** Of the whole file. */
   rowCount: number;

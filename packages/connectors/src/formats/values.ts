@@ -31,7 +31,7 @@ export const plainValues: ValueRules = {
 };
 
 /** Gives a field's canonical text, null for NULL, or nothing where it is no value of the type. */
-export type ValueReader = (text: string) => string | null | undefined;
+type ValueReader = (text: string) => string | null | undefined;
 
 const markedNumbers = {
   ".": /^[+-]?(?:[1-9]\d{0,2}(?:[,'’ \u00a0\u202f]\d{3})+|\d+|(?=\.))(?:\.\d+)?(?:e[+-]?\d+)?$/i,

@@ -3,7 +3,7 @@ import { messageOf, UserError } from "@millrace/model";
 import { Agent, buildConnector, fetch, type RequestInit as UndiciInit } from "undici";
 import type { Guard } from "./guard.ts";
 
-export interface GuardedRequest extends RequestInit {
+interface GuardedRequest extends RequestInit {
   /** False accepts any certificate. */
   verifyCertificate?: boolean;
 }

@@ -9,7 +9,7 @@ import type { GuardedFetch } from "./fetch.ts";
 
 const connectSeconds = 30;
 
-export interface GuardPolicy {
+interface GuardPolicy {
   /** Whether that port of this machine may be reached. */
   allowsLoopback(port: number): boolean | Promise<boolean>;
   /** A name's addresses. By default, the system's resolver. */

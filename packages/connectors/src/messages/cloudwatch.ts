@@ -2,7 +2,7 @@ import { awsClientConfig } from "../clouds/aws.ts";
 import type { Outside } from "../outside.ts";
 import { sending } from "./failure.ts";
 
-export interface Metrics {
+interface Metrics {
   region?: string;
   namespace: string;
   metrics: readonly { name: string; value: number }[];

@@ -11,7 +11,7 @@ export interface MailServer {
   password?: string;
 }
 
-export interface Mail {
+interface Mail {
   from: string;
   /** Each may hold several addresses, with commas or semicolons between. */
   to: readonly string[];

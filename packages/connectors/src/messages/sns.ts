@@ -3,7 +3,7 @@ import { awsClientConfig } from "../clouds/aws.ts";
 import type { Outside } from "../outside.ts";
 import { sending } from "./failure.ts";
 
-export interface SnsMessage {
+interface SnsMessage {
   /** An ARN, or the name of a topic, which is created if there is none. */
   topic: string;
   region?: string;

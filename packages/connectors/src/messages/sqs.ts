@@ -4,13 +4,13 @@ import { awsClientConfig } from "../clouds/aws.ts";
 import type { Outside } from "../outside.ts";
 import { sending } from "./failure.ts";
 
-export interface QueueAddress {
+interface QueueAddress {
   /** A name, or a queue's URL. */
   queue: string;
   region?: string;
 }
 
-export interface SqsMessage extends QueueAddress {
+interface SqsMessage extends QueueAddress {
   body: string;
   /** For FIFO queues. */
   groupId?: string;

@@ -32,7 +32,7 @@ export interface StepContext<Declared extends readonly PropertyDefinition[]> ext
   expand(text: string): Promise<Expansion>;
 }
 
-export interface SampleContext<Declared extends readonly PropertyDefinition[]>
+interface SampleContext<Declared extends readonly PropertyDefinition[]>
   extends Pick<StepContext<Declared>, "properties" | "sql" | "files" | "outside" | "apiProfiles"> {
   limit: number;
   signal?: AbortSignal;

@@ -7,7 +7,7 @@ import { Compilation } from "../transformation/compile.ts";
 import type { Workspace } from "../workspace.ts";
 import { editingScope } from "./scope.ts";
 
-export interface ComponentInspection {
+interface ComponentInspection {
   columns?: Column[];
   sql?: string;
 }

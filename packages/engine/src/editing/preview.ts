@@ -7,7 +7,7 @@ import type { Problem } from "../resolve-properties.ts";
 import { toolsOf } from "../toolkit.ts";
 import { ofComponent } from "../variables/automatic.ts";
 
-export interface StepPreview {
+interface StepPreview {
   component: Component;
   /** With the tables that the steps before it create. */
   scope: JobScope;

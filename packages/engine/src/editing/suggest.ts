@@ -19,7 +19,7 @@ import type { Workspace } from "../workspace.ts";
 import { previewSteps } from "./preview.ts";
 import { editingScope } from "./scope.ts";
 
-export interface SuggestRequest {
+interface SuggestRequest {
   componentId: string;
   property: string;
   /** The key of a grid's column. */

@@ -4,7 +4,7 @@ import type { Holder } from "./findings.ts";
 import type { ColumnGraph, Edge, Place, Point } from "./graph.ts";
 import type { TableNames } from "./tables.ts";
 
-export type Direction = "upstream" | "downstream";
+type Direction = "upstream" | "downstream";
 
 export interface TraceRequest {
   /** One of these three. */
@@ -32,7 +32,7 @@ export interface TracedPoint {
 }
 
 /** By an unbroken chain of values; by one with a link that cannot be traced; or only by deciding rows. */
-export type Bearing = "value" | "unknown" | "indirect";
+type Bearing = "value" | "unknown" | "indirect";
 
 export interface Trace {
   nodes: (Holder & { columns: TracedPoint[] })[];
@@ -40,7 +40,7 @@ export interface Trace {
   isCut: boolean;
 }
 
-export interface ProjectFacts {
+interface ProjectFacts {
   jobs: readonly JobHeader[];
   calls: ReadonlyMap<string, ReadonlyMap<string, JobHeader>>;
   warehouseFailure?: string;

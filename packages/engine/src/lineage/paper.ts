@@ -64,7 +64,7 @@ export function paperTools(workspace: Workspace, notebook: Notebook, wanted?: re
   return toolsOf(workspace, metadata);
 }
 
-export interface Draft extends Resolved {
+interface Draft extends Resolved {
   /** The columns that it picks from its input and from its table. */
   picked: Record<"inputColumn" | "tableColumn", string[]>;
 }

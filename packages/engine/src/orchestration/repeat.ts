@@ -6,7 +6,7 @@ import type { Automatic } from "../variables/automatic.ts";
 import { maxRows, trusted } from "../variables/value.ts";
 import type { Assignments, Variables } from "../variables/variables.ts";
 
-export interface Loop extends Repetition, Pick<Running, "signal" | "provide"> {
+interface Loop extends Repetition, Pick<Running, "signal" | "provide"> {
   variables: Variables;
   automatic: Automatic;
   /** How many iterations run at a time, if they are concurrent. */

@@ -3,7 +3,7 @@ import { calledJob } from "../checks/mentions.ts";
 import type { Workspace } from "../workspace.ts";
 
 /** What a component's exports can read. */
-export interface ExportSuggestions {
+interface ExportSuggestions {
   /** `value` is what a `ScalarExport` holds. */
   scalars: { label: string; value: string }[];
   /** `source` is what a `GridExport` holds. Its `columns` maps each column of its variable to one of these. */

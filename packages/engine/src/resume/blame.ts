@@ -1,7 +1,7 @@
 import type { JobGraph, Link } from "@millrace/model";
 import type { Ending } from "../orchestration/branch.ts";
 
-export interface Failure {
+interface Failure {
   componentId: string;
   ending: Ending;
 }

@@ -9,7 +9,7 @@ import { type EtlJob, jobBody, listOf, shaped, text, variableDefinition } from "
 import { type SharedJobHeader, sharedJobHeaderOf, sharedJobMetadata } from "./shared-jobs.ts";
 import { metadataOf } from "./variables.ts";
 
-export interface WrappedJob {
+interface WrappedJob {
   name: string;
   kind: JobKind;
   description: string;

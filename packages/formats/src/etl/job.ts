@@ -23,7 +23,7 @@ import { bindingOf, looseValue, nestedRows, Settings } from "./settings.ts";
 import { cellsOf, type EtlComponent, type EtlJob, type EtlParameter } from "./shapes.ts";
 import { variablesOf } from "./variables.ts";
 
-export interface EtlContext {
+interface EtlContext {
   name: string;
   kind: JobKind;
   description: string;

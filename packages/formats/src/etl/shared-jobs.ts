@@ -3,7 +3,7 @@ import type { Component, Json, ProjectJob } from "@millrace/model";
 import { z } from "zod";
 import { listOf, text } from "./shapes.ts";
 
-export interface SharedJobParameter {
+interface SharedJobParameter {
   /** Its place in a caller, from 2. */
   slot: number;
   /** A Public variable of the root job. */
@@ -36,7 +36,7 @@ export interface Melt extends Omit<SharedJobHeader, "parameters"> {
 }
 
 /** A component of Matillion ETL's that may call a shared job. */
-export interface SharedJobCall {
+interface SharedJobCall {
   /** Its number for the revision. It is all that its files say of which job is called. */
   implementationId: number;
   /** By a parameter's display name. Text, rows or `{fromGrid}`. */

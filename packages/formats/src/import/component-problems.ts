@@ -20,7 +20,7 @@ import { sharedJobCallOf } from "../etl/shared-jobs.ts";
 import { isWarehouseSql } from "./other-editions.ts";
 import { markerPattern } from "./typed-passwords.ts";
 
-export interface ProblemContext {
+interface ProblemContext {
   dialect: DialectName;
   edition?: Edition;
   /** The jobs will run on the dialect's own warehouse, where nothing is translated. */

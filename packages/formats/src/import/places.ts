@@ -22,7 +22,7 @@ export function fitFolder(names: readonly string[]): string {
     .join("/");
 }
 
-export function calledKind({ type }: Component): JobKind | undefined {
+function calledKind({ type }: Component): JobKind | undefined {
   const property = registry.catalogue.get(type)?.properties.find(({ kind }) => kind === "job");
   return property?.kind === "job" ? property.jobKind : undefined;
 }

@@ -68,7 +68,7 @@ function secretKeysOf({ type }: Component): string[] {
 }
 
 /** What the secret fields of a component hold: names, and `${...}` that give names. */
-export function secretFieldsOf(component: Component): string[] {
+function secretFieldsOf(component: Component): string[] {
   return secretKeysOf(component).flatMap((key) => {
     const value = component.properties[key];
     return typeof value === "string" && value ? value : [];

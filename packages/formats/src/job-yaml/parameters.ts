@@ -4,7 +4,7 @@ import { type Layout, layouts } from "./layouts.ts";
 import { orchestrationLayouts } from "./orchestration-layouts.ts";
 import { defaultOf, type References, readValue, writeValue } from "./values.ts";
 
-export interface ReadParameters {
+interface ReadParameters {
   properties: Record<string, PropertyValue>;
   /** The file's own key for each property that it spelt another way. */
   spellings: Record<string, string>;

@@ -18,7 +18,7 @@ import {
   wordSet,
 } from "./words.ts";
 
-export interface From {
+interface From {
   sources: readonly Source[];
   rows: readonly Origin[];
 }

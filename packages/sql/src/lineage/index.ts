@@ -17,7 +17,21 @@ import { readPath, seesQuery, wordSet } from "./words.ts";
 
 export type { Defining, Ledger } from "./ledger.ts";
 export { alteredColumns } from "./objects.ts";
-export * from "./traced.ts";
+export {
+  anyColumn,
+  type Origin,
+  otherColumn,
+  type Readable,
+  type Role,
+  runtimeMark,
+  runtimeReason,
+  type Traced,
+  type TracedColumn,
+  unknownOrigin,
+  usedAs,
+  valuesOf,
+  withoutMarks,
+} from "./traced.ts";
 
 const tracers: Record<string, (cursor: Cursor, scope: Scope, ledger: Ledger) => Promise<void> | void> = {
   INSERT: traceInsert,

@@ -7,11 +7,11 @@ import type { Name } from "../translation/syntax/tree.ts";
 export const wordSet = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
 
 /** Never a column, unless quoted. A value follows each. */
-export const operators = wordSet(`AND OR NOT IS IN BETWEEN LIKE ILIKE RLIKE REGEXP CASE WHEN THEN ELSE DISTINCT ALL ANY
+const operators = wordSet(`AND OR NOT IS IN BETWEEN LIKE ILIKE RLIKE REGEXP CASE WHEN THEN ELSE DISTINCT ALL ANY
   SOME EXISTS FROM FOR BY AS TO ON ORDER GROUP SELECT WHERE`);
 
 /** Never a column either. Each is a value, or ends one. */
-export const constants = wordSet(`NULL TRUE FALSE END CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME
+const constants = wordSet(`NULL TRUE FALSE END CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER LOCALTIME
   LOCALTIMESTAMP SYSDATE DEFAULT`);
 
 /** Keywords, unless a known column has the name. */
@@ -31,7 +31,7 @@ export function endsValue(token: Token | undefined): boolean {
   return token !== undefined && !operators.has(token.key);
 }
 
-export function exactName({ text, quoted }: Name, dialect: Dialect): string {
+function exactName({ text, quoted }: Name, dialect: Dialect): string {
   return quoted ? text : dialect.foldName(text);
 }
 

@@ -20,7 +20,7 @@ import { quoteText } from "./names.ts";
 /** DuckDB reads text as a wider decimal about a hundred times more slowly. */
 const maxFastDigits = 18;
 
-export type DirectLoad = LoadFiles & { format: CsvFormat };
+type DirectLoad = LoadFiles & { format: CsvFormat };
 
 /** Whether DuckDB, where it finds nothing wrong, gets the rows that the load asks for. */
 export function isDirect(load: LoadFiles): load is DirectLoad {

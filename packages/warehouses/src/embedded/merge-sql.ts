@@ -4,7 +4,7 @@ import type { MergeRows } from "../write.ts";
 import { quoteName } from "./names.ts";
 
 /** In the order that they run. `plan` works out every change from the table as it stands. */
-export type MergeStatements = Record<"plan" | "delete" | "update" | "insert", string[]>;
+type MergeStatements = Record<"plan" | "delete" | "update" | "insert", string[]>;
 
 /** Names the temporary table that plays a role in one merge. */
 export type MergeTables = (role: "incoming" | "matched" | "added") => string;

@@ -6,7 +6,7 @@ export const { quoteName, quoteText } = dialects.duckdb;
 export const attachedAs = "millrace_file";
 
 /** The schema that Snowflake, Redshift and PostgreSQL use when none is named. DuckDB calls it "main". */
-export const publicSchema = "PUBLIC";
+const publicSchema = "PUBLIC";
 
 /** Holds what Millrace keeps for itself, and is listed nowhere. */
 export const historySchema = "millrace loaded files";

@@ -4,7 +4,7 @@ import type { Dialect } from "@millrace/sql";
 import type { FileOutcome, LoadFiles, LoadRows, MetadataField, RowBatch } from "../load.ts";
 import { type FileRow, fileRows } from "./file-rows.ts";
 
-export interface FileReading {
+interface FileReading {
   /** The project's, which says what a text's size counts. */
   dialect: Dialect;
   /** The names of the table's NOT NULL columns. */

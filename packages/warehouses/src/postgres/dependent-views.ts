@@ -3,7 +3,7 @@ import { messageOf, UserError } from "@millrace/model";
 import type { Postgres } from "./catalogue.ts";
 import { ServerError } from "./failures.ts";
 
-export interface View {
+interface View {
   /** Qualified, with both parts in quotes. */
   sql: string;
   name: string;

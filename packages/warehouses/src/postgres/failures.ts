@@ -2,7 +2,7 @@ import { messageOf, UserError } from "@millrace/model";
 import type { ServerAddress } from "./settings.ts";
 
 /** What the server says of a failure. */
-export interface Report {
+interface Report {
   message: string;
   /** SQLSTATE, or else Node's code. */
   code?: string;

@@ -19,7 +19,7 @@ const mostCancels = 20;
 const cancelRequestCode = 80_877_102;
 
 /** What differs among servers that speak this protocol. */
-export interface LinkOptions {
+interface LinkOptions {
   /** Settings that the connection starts with, and that a reset returns to. */
   settings?: Record<string, string>;
   /** A type that PostgreSQL does not have, or spells otherwise. */

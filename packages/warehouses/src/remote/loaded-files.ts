@@ -5,7 +5,7 @@ import type { Dialect, TableName } from "@millrace/sql";
 import { fileIdentity } from "../loading/rows-of-files.ts";
 import type { Connection } from "./connection.ts";
 
-export const loadedFilesTable = "millrace_loaded_files";
+const loadedFilesTable = "millrace_loaded_files";
 
 const filesPerInsert = 5000;
 

@@ -6,7 +6,7 @@ import { profileOf } from "../profile.ts";
 const longestLabel = 200;
 const source = '"rows to profile"';
 
-export interface ProfileSpelling {
+interface ProfileSpelling {
   /** A value that has no range, such as a boolean, as text. */
   text(value: string, column: Column): string;
   /** A date, time or timestamp as seconds. */

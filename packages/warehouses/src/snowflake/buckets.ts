@@ -4,7 +4,7 @@ import type { Options } from "./features.ts";
 import { quoteName, quoteText } from "./names.ts";
 import { exactName, type SnowflakeSettings } from "./settings.ts";
 
-export interface Bucket {
+interface Bucket {
   /** A key's URL as Snowflake spells it, in quotes. */
   urlOf(key: string): string;
   /** May hold a secret, so it is never shown. */

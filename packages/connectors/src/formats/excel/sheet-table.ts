@@ -9,7 +9,7 @@ import { columnNames, filledCount, headerSearchRows, isHeader, maxColumns, table
 import { type CellRange, columnLetters } from "./cells.ts";
 import type { SheetRow, Workbook } from "./workbook.ts";
 
-export interface SheetChoice {
+interface SheetChoice {
   /** By default, the first that has a table. */
   sheet?: string;
   /** By default, all that is under any titles. */
@@ -22,8 +22,7 @@ export interface SheetChoice {
   topOnly?: boolean;
 }
 
-export interface SheetTable
-  extends Pick<Guess, "columns" | "sample" | "rowCount" | "notes" | "titleLines" | "hasHeader"> {
+interface SheetTable extends Pick<Guess, "columns" | "sample" | "rowCount" | "notes" | "titleLines" | "hasHeader"> {
   sheet: string;
   /** Reads the sheet again, for its rows as canonical text. */
   batches(): AsyncIterable<TextRow[]>;

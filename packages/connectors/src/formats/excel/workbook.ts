@@ -7,7 +7,7 @@ import { type CellStyle, cellOf, columnIndex, type SheetCell, styleOf } from "./
 import { type Merge, mergedFiller, mergesIn } from "./merged-cells.ts";
 
 /** In megabytes, unpacked. Only the shared text is held in memory. */
-export const workbookLimits = { sheet: 2048, sharedText: 256, other: 32 } as const;
+const workbookLimits = { sheet: 2048, sharedText: 256, other: 32 } as const;
 
 const maxDepth = 100;
 

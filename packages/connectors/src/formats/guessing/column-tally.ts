@@ -12,7 +12,7 @@ export const yearFirst = "YYYY-MM-DD";
 const numericFormats = ["/", ".", "-"].flatMap((mark) => [`DD${mark}MM${mark}YYYY`, `MM${mark}DD${mark}YYYY`]);
 const otherFormats = ["YYYY.MM.DD", "DD-MON-YYYY", "DD MON YYYY", "DD MMMM YYYY", "MON DD, YYYY", "MMMM DD, YYYY"];
 
-export interface DateReading {
+interface DateReading {
   format: string;
   read(text: string): string | undefined;
 }

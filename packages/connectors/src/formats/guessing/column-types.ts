@@ -8,13 +8,13 @@ export interface GuessedColumn {
   type: TypeSpec;
 }
 
-export interface Typing extends Pick<ValueRules, "dateFormat" | "decimalMark"> {
+interface Typing extends Pick<ValueRules, "dateFormat" | "decimalMark"> {
   columns: GuessedColumn[];
   /** What a person should check. */
   notes: string[];
 }
 
-export type NamedTally = { name: string; tally: ColumnTally };
+type NamedTally = { name: string; tally: ColumnTally };
 
 /**
  * Settles how a whole file writes numbers and dates, and so each column's type. `likelyMark` decides between

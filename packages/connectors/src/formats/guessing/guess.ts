@@ -18,7 +18,7 @@ export interface Corrections {
   sheet?: string;
 }
 
-export interface WorkbookFormat {
+interface WorkbookFormat {
   type: "excel";
   sheet: string;
   sheets: string[];

@@ -63,7 +63,7 @@ export function addTable(
   };
 }
 
-export function addQuery(query: BoundQuery, alias: Alias, scope: Scope): BoundSource {
+function addQuery(query: BoundQuery, alias: Alias, scope: Scope): BoundSource {
   const stored = distinctNames(query.fields);
   const added = addTable({ sql: nested(query.sql), fields: query.fields, stored }, undefined, alias, scope);
   if (stored.every((name, at) => name === query.fields[at]?.name)) return added;

@@ -69,7 +69,7 @@ export async function translateRow(cursor: Cursor, fields: Field[], session: Ses
   return `(${values.join(", ")})`;
 }
 
-export interface Assignment {
+interface Assignment {
   field: Field;
   value: Token[];
 }

@@ -32,7 +32,7 @@ export interface Ordering {
   nullsFirst?: boolean;
 }
 
-export interface Frame {
+interface Frame {
   unit: "ROWS" | "RANGE";
   start: FrameBound;
   end: FrameBound;

@@ -10,7 +10,7 @@ const browser = await chromium.launch(launchOptions);
 try {
   const admin = await Person.open(browser, server.url, { deviceScaleFactor: 2 });
   await admin.logIn("admin", password);
-  await admin.addUser("Analyst", "analyst", password);
+  await admin.addUser("Colleague", "colleague", password);
   await admin.openExample();
   await admin.run("Model flights");
   await admin.openJob("Model flights");
@@ -18,14 +18,16 @@ try {
   await admin.button("Sample", await admin.tab("Sample")).click();
   await admin.page.getByRole("table", { name: "Rows" }).waitFor();
 
-  const analyst = await Person.open(browser, server.url);
-  await analyst.logIn("analyst", password);
-  await analyst.page.goto(admin.page.url());
-  await analyst.component("Add airport").click();
-  const { x, y } = await centreOf(analyst.component("Measures"));
-  await analyst.page.mouse.move(x - 50, y + 100);
-  await expect(admin.page.getByLabel("Cursor of Analyst")).toBeInViewport();
-  await expect.poll(async () => (await centreOf(admin.page.getByLabel("Cursor of Analyst"))).y).toBeGreaterThan(y + 95);
+  const colleague = await Person.open(browser, server.url);
+  await colleague.logIn("colleague", password);
+  await colleague.page.goto(admin.page.url());
+  await colleague.component("Add airport").click();
+  const { x, y } = await centreOf(colleague.component("Measures"));
+  await colleague.page.mouse.move(x - 50, y + 100);
+  await expect(admin.page.getByLabel("Cursor of Colleague")).toBeInViewport();
+  await expect
+    .poll(async () => (await centreOf(admin.page.getByLabel("Cursor of Colleague"))).y)
+    .toBeGreaterThan(y + 95);
   await admin.page.mouse.move(0, 0);
   await admin.page.screenshot({ path: "docs/images/editor.png" });
 } finally {

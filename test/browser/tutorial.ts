@@ -1,11 +1,15 @@
 /** The steps of docs/tutorial.md. The browser test checks them, and tutorial-screenshots.ts takes their pictures. */
+import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import type { Builder } from "./builder.ts";
 
 /** Called wherever the tutorial has a picture. */
-type Pause = (picture: string) => Promise<unknown>;
+export type Pause = (picture: string) => Promise<unknown>;
 
-const months = "January February March April May June July August September October November December".split(" ");
+/** What the tutorial gives its reader to paste. */
+function blockOf(language: string) {
+  return readFileSync("docs/tutorial.md", "utf8").split(`\`\`\`${language}\n`)[1].split("```")[0];
+}
 
 export async function declareVariables(builder: Builder, pause: Pause) {
   const { person, page } = builder;
@@ -23,8 +27,8 @@ export async function declareVariables(builder: Builder, pause: Pause) {
   await person.button("Add grid variable").click();
   await page.keyboard.type("months");
   await builder.textMode(grid.getByRole("group", { name: "Columns" }), "month\tNumeric\nmonth_name\tText");
-  const lines = months.map((name, at) => `${at + 1}\t${name}\r\n`).join("");
-  await builder.textMode(grid.getByRole("group", { name: "Default rows" }), lines);
+  await builder.paste(await builder.openTextMode(grid.getByRole("group", { name: "Default rows" })), blockOf("tsv"));
+  await person.button("Apply").click();
   await pause("variables");
   await builder.done();
 }
@@ -100,7 +104,7 @@ export async function buildOrchestration(builder: Builder, pause: Pause) {
   const { x, y } = await person.canvas.boundingBox();
   await person.component("Start").hover();
   await page.mouse.down();
-  await page.mouse.move(x + 72, y + 128, { steps: 30 });
+  await page.mouse.move(x + 64, y + 118, { steps: 30 });
   await page.mouse.up();
 
   await builder.add("Begin", "Begin", 1, 0);
@@ -138,18 +142,12 @@ export async function buildOrchestration(builder: Builder, pause: Pause) {
   await person.tab("Properties");
 }
 
-const checkingQuery = `SELECT "month_name", "days_in_month", COUNT(*) AS "days"
-FROM "dev_marts"."dim_date"
-WHERE "month" <= 2
-GROUP BY 1, 2
-ORDER BY 2`;
-
 export async function lookAtTheTable(builder: Builder, pause: Pause) {
   const environment = builder.page.getByRole("region", { name: "Environment", exact: true });
   await builder.person.button("dev_marts", environment).click();
   await builder.person.button("dim_date", environment).click();
   await expect(environment).toContainText("days_in_month");
-  const panel = await builder.runSql(checkingQuery);
+  const panel = await builder.runSql(blockOf("sql").trim());
   await expect
     .poll(() => builder.rowsIn(panel))
     .toEqual([

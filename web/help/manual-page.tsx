@@ -42,7 +42,8 @@ export function ManualPage(): ReactNode {
 function Manual(): ReactNode {
   const contents = useContents();
   const wanted = useSearchParams().get("page");
-  const { version, pages = [] } = contents.data ?? {};
+  const { version, sections = [] } = contents.data ?? {};
+  const pages = sections.flatMap((section) => section.pages);
   const page = wanted === null ? pages[0] : pages.find(({ file }) => file === `${wanted}.md`);
   const text = useQuery({
     queryKey: ["manual", page?.file],
@@ -65,20 +66,27 @@ function Manual(): ReactNode {
           <Logo />
           Millrace <small>{version}</small>
         </Link>
-        <ul className={list.list}>
-          {pages.map((each) => (
-            <li key={each.file} className={list.row} data-active={each === page}>
-              <Link
-                className={list.main}
-                href={manualUrl(each.file)}
-                prefetch={false}
-                aria-current={each === page && "page"}
-              >
-                {each.title}
-              </Link>
-            </li>
+        <div className={styles.contents}>
+          {sections.map((section) => (
+            <section key={section.title}>
+              <h2>{section.title}</h2>{" "}
+              <ul className={list.list}>
+                {section.pages.map((each) => (
+                  <li key={each.file} className={list.row} data-active={each === page}>
+                    <Link
+                      className={list.main}
+                      href={manualUrl(each.file)}
+                      prefetch={false}
+                      aria-current={each === page && "page"}
+                    >
+                      {each.title}
+                    </Link>
+                  </li>
+                ))}
+              </ul>
+            </section>
           ))}
-        </ul>
+        </div>
       </nav>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, which a keyboard can do only with the focus. */}
       <main ref={main} tabIndex={0}>

@@ -1,19 +1,26 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 
-/** The build writes it beside the pages. */
-interface Contents {
-  version: string;
-  pages: { file: string; title: string }[];
+interface Page {
+  file: string;
+  title: string;
 }
 
-/** For someone new, these come first, in this order. */
-const firstPages = [
+interface Contents {
+  version: string;
+  sections: { title: string; pages: Page[] }[];
+}
+
+/** What someone new reads, in order. Every other page is reference. */
+const mainPages = [
   "tutorial.md",
-  "editor.md",
-  "properties.md",
-  "transformations.md",
-  "orchestrations.md",
-  "variables.md",
+  "concepts.md",
+  "components.md",
+  "api.md",
+  "matillion.md",
+  "deploying.md",
+  "security.md",
+  "architecture.md",
+  "performance.md",
 ];
 
 export async function readDoc(file: string): Promise<Response> {
@@ -26,11 +33,16 @@ export function useContents(): UseQueryResult<Contents> {
   return useQuery({
     queryKey: ["manual"],
     queryFn: async () => {
-      const { version, pages }: Contents = await (await readDoc("index.json")).json();
-      const rank = (file: string): number => [...firstPages, file].indexOf(file);
+      // The build writes it beside the pages.
+      const { version, pages }: { version: string; pages: Page[] } = await (await readDoc("index.json")).json();
+      const main = mainPages.flatMap((name) => pages.filter(({ file }) => file === name));
+      const reference = pages.filter((page) => !main.includes(page)).sort((a, b) => a.title.localeCompare(b.title));
       return {
         version,
-        pages: pages.toSorted((a, b) => rank(a.file) - rank(b.file) || a.title.localeCompare(b.title)),
+        sections: [
+          { title: "Manual", pages: main },
+          { title: "Reference", pages: reference },
+        ],
       };
     },
     staleTime: "static",

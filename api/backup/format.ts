@@ -1,5 +1,5 @@
 /** A backup is a zip file. docs/deploying.md describes it. */
-import { z } from "zod";
+import * as z from "zod";
 
 export const backupFormat = 1;
 

@@ -4,7 +4,7 @@ import { clashChoices, UserError } from "@millrace/model";
 import { dialectNames } from "@millrace/sql";
 import express, { type ErrorRequestHandler, type Response as Reply, type Request, Router } from "express";
 import pLimit from "p-limit";
-import { z } from "zod";
+import * as z from "zod";
 import { audited } from "../accounts/audit.ts";
 import { type Actor, authenticate, requireLogin } from "../accounts/tokens.ts";
 import { answerRefusal } from "../files/routes.ts";

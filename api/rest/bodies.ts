@@ -1,5 +1,5 @@
 import { messageOf, UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 
 export const text = z
   .string()

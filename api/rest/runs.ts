@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 import { visibleProjects } from "../accounts/access.ts";
 import { notFound } from "../refusal.ts";
 import { requireEnvironmentOf } from "../runs/restrictions.ts";

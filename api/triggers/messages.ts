@@ -1,5 +1,5 @@
 import { UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 import { requireRole } from "../accounts/access.ts";
 import { recordEvent } from "../accounts/audit.ts";
 import { withoutToken } from "../accounts/tokens.ts";

@@ -2,7 +2,7 @@
 import type { Outside } from "@millrace/connectors";
 import { UserError } from "@millrace/model";
 import type { SchemaName } from "@millrace/sql";
-import { z } from "zod";
+import * as z from "zod";
 import type { EmbeddedSettings } from "./embedded/open.ts";
 import { postgresSettings, serverFieldsOfUrl } from "./postgres/settings.ts";
 import { redshiftFieldsOfUrl, redshiftSettings } from "./redshift/settings.ts";

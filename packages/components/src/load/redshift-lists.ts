@@ -2,7 +2,7 @@
 import { text } from "node:stream/consumers";
 import type { FileStore, StoredFile } from "@millrace/connectors";
 import { UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 import { storedFile } from "./matching-files.ts";
 
 const maxListBytes = 16 * 2 ** 20;

@@ -1,5 +1,5 @@
 import { type ApiProfile, apiColumnTypes, holdsSecret, secretSettingIn, UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 
 /** YAML reads `100` and `true` as what they look like. */
 const anyText = z.union([z.string().max(100_000), z.number(), z.boolean()], "must be text").transform(String);

@@ -1,6 +1,6 @@
 import { countOf, scalarTypes, UserError } from "@millrace/model";
 import { dialects, numberPattern, SqlSplicer } from "@millrace/sql";
-import { z } from "zod";
+import * as z from "zod";
 import type { Script } from "../contract/step.ts";
 import type { Step } from "../orchestration/step.ts";
 import { SqlRunner } from "../run-sql.ts";

@@ -1,6 +1,6 @@
 /** The files that wrap Matillion ETL's jobs. They are told apart by their keys. */
 import { appendAt, isRecord, type JobKind, type ScalarVariable, UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 import { readVariables } from "../job-yaml/variables.ts";
 import type { EnvironmentSettings } from "../project/manifest.ts";
 import { Section, toTree } from "../yaml.ts";

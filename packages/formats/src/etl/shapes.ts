@@ -1,6 +1,6 @@
 /** What Millrace reads of a Matillion ETL job. Older files lack most keys, and any may be null. */
 import { UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 
 export const text = z
   .union([z.string(), z.number(), z.boolean()])

@@ -1,6 +1,6 @@
 /** Matillion's shared jobs, and the components that call them, as plain data. */
 import type { Component, Json, ProjectJob } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 import { listOf, text } from "./shapes.ts";
 
 interface SharedJobParameter {

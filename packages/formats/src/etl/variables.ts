@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { withDistinctNames } from "../job-yaml/write.ts";
 import { withRest } from "../yaml.ts";
 import type { EtlJob, variableDefinition } from "./shapes.ts";

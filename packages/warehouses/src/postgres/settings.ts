@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { UserError } from "@millrace/model";
-import { z } from "zod";
+import * as z from "zod";
 
 /** How to reach a server that speaks PostgreSQL's protocol. */
 export function serverFields(port: number) {

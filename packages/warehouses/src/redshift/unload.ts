@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
 import { parenthesised } from "@millrace/sql";
-import { z } from "zod";
+import * as z from "zod";
 import type { Unload, Unloaded } from "../load.ts";
 import { unloadDirectly } from "../remote/direct-unload.ts";
 import type { Redshift } from "./catalogue.ts";

@@ -4,7 +4,7 @@ import { Agent as HttpsAgent } from "node:https";
 import type { Outside } from "@millrace/connectors";
 import { messageOf, UserError } from "@millrace/model";
 import type { Connection, ConnectionOptions, SnowflakeError } from "snowflake-sdk";
-import { z } from "zod";
+import * as z from "zod";
 import { snowflakeSdk } from "./sdk.ts";
 import { addressOf, type SnowflakeSettings } from "./settings.ts";
 

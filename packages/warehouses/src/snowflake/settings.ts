@@ -1,6 +1,6 @@
 import { UserError } from "@millrace/model";
 import type { SchemaName } from "@millrace/sql";
-import { z } from "zod";
+import * as z from "zod";
 
 const methods = ["keyPair", "password", "accessToken", "oauthClient", "oauthToken"] as const;
 

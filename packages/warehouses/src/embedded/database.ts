@@ -119,7 +119,7 @@ export class Database {
     return this.inLane({ lane: "metadata" }, async (signal) => {
       const idle = this.#idleDescribers.get(schema);
       this.#idleDescribers.delete(schema);
-      const connection = idle ?? (await this.connect(schema));
+      const connection = idle ?? (await this.#describer(schema));
       const commits = this.#commits;
       connection.signal = signal;
       try {
@@ -129,6 +129,13 @@ export class Database {
         else this.#idleDescribers.set(schema, connection);
       }
     });
+  }
+
+  async #describer(schema: string): Promise<Connection> {
+    const connection = await this.connect(schema);
+    // Its plans are never run, and optimising them is half of the time to describe them.
+    await connection.control("PRAGMA disable_optimizer");
+    return connection;
   }
 
   forgetDescriptions(): void {

@@ -1,20 +1,10 @@
 /** DuckDB reads a clean CSV file many times faster than rows can be handed to it. It takes all of the file or fails. */
-import { createReadStream, createWriteStream } from "node:fs";
+import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
-import { pipeline } from "node:stream/promises";
-import {
-  bytesOf,
-  type CsvFormat,
-  firstBytes,
-  isPacked,
-  maxRecordBytes,
-  type StoredFile,
-  textOf,
-  type ValueRules,
-} from "@millrace/connectors";
+import { type CsvFormat, firstBytes, maxRecordBytes, type ValueRules } from "@millrace/connectors";
 import type { Column } from "@millrace/model";
 import { parenthesised, select } from "@millrace/sql";
-import type { LoadFiles, Loading } from "../load.ts";
+import type { LoadFiles } from "../load.ts";
 import { quoteText } from "./names.ts";
 
 /** DuckDB reads text as a wider decimal about a hundred times more slowly. */
@@ -41,35 +31,6 @@ export function forgives({ format, values, onError }: DirectLoad): boolean {
   return isLenient || values.truncate || onError.action !== "fail" || onError.limit > 0;
 }
 
-/**
- * The path of `file` as unpacked UTF-8: its own where it is that already, or else `copyPath`, whose rows are estimated as they come.
- * DuckDB could unpack gzip itself, but on one thread, and without checking that the file is whole.
- */
-export async function plainPath(
-  file: StoredFile,
-  format: CsvFormat,
-  copyPath: string,
-  { signal, onRows }: Loading,
-): Promise<string> {
-  const isUtf8 = format.encoding === "UTF-8";
-  // DuckDB would take these characters for a pattern of names.
-  if (isUtf8 && file.localPath && !/[*?[]/.test(file.localPath) && format.compression !== "gzip") {
-    if (!isPacked(await firstBytes(file))) return file.localPath;
-  }
-  const content = isUtf8 ? bytesOf(file, format.compression, signal) : textOf(file, format, signal);
-  async function* counted(): AsyncGenerator<Buffer | string> {
-    let [length, density] = [0, 0];
-    for await (const piece of content) {
-      density ||= lineDensity(piece);
-      length += piece.length;
-      onRows?.(Math.round(length * density));
-      yield piece;
-    }
-  }
-  await pipeline(counted(), createWriteStream(copyPath));
-  return copyPath;
-}
-
 /** DuckDB skips every row, in silence, after a header with a stray quote, a line break in a name, or another ending. */
 export async function hasPlainHeader(path: string, { skipLines, delimiter, quote }: CsvFormat): Promise<boolean> {
   const start = String(await firstBytes({ url: path, open: () => createReadStream(path) })).replace(/^\ufeff/, "");
@@ -92,7 +53,7 @@ export async function estimatedLines(path: string): Promise<number> {
   return lineDensity(start) * (await stat(path)).size;
 }
 
-function lineDensity(piece: Buffer | string): number {
+export function lineDensity(piece: Buffer | string): number {
   return (String(piece).match(/\r\n|\n|\r/g)?.length ?? 0) / (piece.length || 1);
 }
 

@@ -31,11 +31,11 @@ import {
   hasPlainHeader,
   isDirect,
   orFailure,
-  plainPath,
   triedCast,
 } from "./direct-csv.ts";
 import { LoadHistory } from "./load-history.ts";
 import { quoteName } from "./names.ts";
+import { PlainFiles } from "./plain-files.ts";
 import { dataTypeOf } from "./results.ts";
 import { withSizes } from "./text-sizes.ts";
 
@@ -135,46 +135,57 @@ class Loader {
   }
 
   #files(load: LoadFiles, directCount: number): Promise<Loaded> {
-    const { connection } = this.context;
     return this.#filling(async (into) => {
       const known = await this.#history.read();
-      const reader = this.#reader(load);
       const files = plannedOutcomes(load, known);
-      let rowCount = 0;
-      for (const [index, outcome] of files.entries()) {
-        if (outcome.status !== "loaded") continue;
-        const onRows = (count: number): void => this.options.onRows?.(rowCount + count);
-        const insert = index < directCount ? await this.#directInsert(load, outcome, onRows) : undefined;
-        if (insert) {
-          rowCount += await insert(into).catch((error: unknown) => {
-            throw error instanceof StatementError ? new DirectFailure(outcome, index, error.message) : error;
-          });
-        } else {
-          await spool(reader.batchesOf(outcome), this.path, { signal: connection.signal, onRows });
-          rowCount += await this.#insertSpool(into);
-        }
-        this.options.onRows?.(rowCount);
-      }
+      const rowCount = await this.#insertFiles(load, files, directCount, into);
       const loaded = files.filter(({ status }) => status === "loaded").map(({ file }) => fileIdentity(file));
       await this.#history.add(loaded.filter((identity) => !known.has(identity)));
       return { rowCount, files };
     });
   }
 
+  async #insertFiles(load: LoadFiles, files: FileOutcome[], directCount: number, into: string): Promise<number> {
+    const { signal } = this.context.connection;
+    const reader = this.#reader(load);
+    const direct = files.slice(0, directCount).flatMap(({ status, file }) => (status === "loaded" ? [file] : []));
+    const plain = isDirect(load) ? new PlainFiles(direct, load.format, this.path, signal) : undefined;
+    let rowCount = 0;
+    try {
+      for (const [index, outcome] of files.entries()) {
+        if (outcome.status !== "loaded") continue;
+        const onRows = (count: number): void => this.options.onRows?.(rowCount + count);
+        const path = index < directCount && (await plain?.next(onRows));
+        const insert = path && (await this.#directInsert(load, outcome, path, onRows));
+        if (insert) {
+          rowCount += await insert(into).catch((error: unknown) => {
+            throw error instanceof StatementError ? new DirectFailure(outcome, index, error.message) : error;
+          });
+        } else {
+          await spool(reader.batchesOf(outcome), this.path, { signal, onRows });
+          rowCount += await this.#insertSpool(into);
+        }
+        this.options.onRows?.(rowCount);
+      }
+      return rowCount;
+    } finally {
+      await plain?.close();
+    }
+  }
+
   /** Nothing where DuckDB cannot be trusted with the file. */
   async #directInsert(
     load: LoadFiles,
     { file }: FileOutcome,
+    path: string,
     onRows: (count: number) => void,
   ): Promise<((into: string) => Promise<number>) | undefined> {
     const { connection, tryApart } = this.context;
-    if (!isDirect(load)) return undefined;
-    const path = await plainPath(file, load.format, this.path, { signal: connection.signal, onRows });
-    if (!(await hasPlainHeader(path, load.format))) return undefined;
+    if (!isDirect(load) || !(await hasPlainHeader(path, load.format))) return undefined;
     const query = directQuery(load, path);
     if (connection.outer && !(await tryApart(`SELECT count(COLUMNS(*)) FROM (${query})`))) return undefined;
     // A copy's rows were counted as it was made.
-    if (path === this.path) return (into) => this.#insert(into, query);
+    if (path !== file.localPath) return (into) => this.#insert(into, query);
     const lines = await estimatedLines(path);
     return (into) =>
       connection.following(

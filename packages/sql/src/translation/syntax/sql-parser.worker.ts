@@ -33,6 +33,9 @@ function withoutUnset(key: string, value: unknown): unknown {
   return unset || key === "span" || key === "inferred_type" ? undefined : value;
 }
 
+// V8 compiles each function at its first call, which a thread that was started early can get done meanwhile.
+parse("SELECT f(a.b, 'c') + 1 AS d", Dialect.Snowflake);
+
 parentPort?.on("message", ({ sql, dialect }: ParseRequest) => {
   const result = parse(sql, dialect === "redshift" ? Dialect.Redshift : Dialect.Snowflake);
   const reply: ParseReply = result.success

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { defineConfig } from "vitest/config";
+import { describeMissing, missingPrograms } from "./test/support/programs.ts";
 
 const slow = ["faults", "install"];
 /** Tests that replace a module, or need one that nothing has used yet. */
@@ -7,6 +8,10 @@ const alone = "{api,packages,test,web}/**/*.alone.test.ts";
 
 /** These share a PostgreSQL, on which the translation's cases run a second time. */
 const conformance = "test/conformance/*.test.ts";
+
+const missing = await missingPrograms();
+const unable = missing.flatMap(({ files }) => files);
+const lacksPostgres = missing.some(({ name }) => name.startsWith("postgresql"));
 
 export default defineConfig({
   resolve: {
@@ -26,12 +31,18 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 15_000 } },
+    exclude: unable,
+    ...(missing.length > 0 && {
+      reporters: ["default", { onTestRunEnd: () => console.log(describeMissing(missing)) }],
+    }),
     env: {
       UV_THREADPOOL_SIZE: "32",
       // Whatever a test gets wrong, no SDK may look for a cloud's metadata service.
       AWS_EC2_METADATA_DISABLED: "true",
       METADATA_SERVER_DETECTION: "none",
       SNOWFLAKE_DISABLE_PLATFORM_DETECTION: "true",
+      // Tests make clients of their own, which would warn on Node 20 about releases that are not used here.
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: "true",
     },
     projects: [
       {
@@ -47,7 +58,9 @@ export default defineConfig({
         extends: true,
         test: {
           name: "warehouses",
-          include: [conformance, "test/translation/{rules,queries,statements,sameness,properties}.test.ts"],
+          include: lacksPostgres
+            ? []
+            : [conformance, "test/translation/{rules,queries,statements,sameness,properties}.test.ts"],
           globalSetup: "test/support/postgres-setup.ts",
         },
       },

@@ -6,7 +6,8 @@
  */
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { program, startPostgres } from "../test/support/postgres.ts";
+import { startPostgres } from "../test/support/postgres.ts";
+import { program } from "../test/support/programs.ts";
 
 const [command = "sh", ...args] = process.argv.slice(2);
 const { port, stop } = await startPostgres({ synchronous_commit: "off", full_page_writes: "off" });

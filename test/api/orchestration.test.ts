@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sandboxProblem } from "@millrace/engine";
-import { describe, expect, it } from "vitest";
+import { beforeEach, describe, expect, it } from "vitest";
+import { needs } from "../../packages/components/src/testing-steps.ts";
 import { runUpdatesQuery } from "../support/api.ts";
 import { temporaryFolder } from "../support/server.ts";
 import { sharedServer } from "../support/shared-server.ts";
@@ -84,13 +84,11 @@ it("runs one component, or from one on", async () => {
   expect(await namesRun({ componentId: "1", onward: true })).toEqual(["Step 1", "Step 2"]);
 });
 
-const problem = await sandboxProblem();
+describe("scripts on the server", () => {
+  beforeEach((context) => needs(context, "python3", "bwrap"));
 
-describe.skipIf(problem && !process.env.CI)(
-  `scripts on the server${problem ? ` (need a sandbox: ${problem})` : ""}`,
-  () => {
-    it("cannot read the data folder, the store's socket or the server's environment, or reach the server", async () => {
-      const probe = `
+  it("cannot read the data folder, the store's socket or the server's environment, or reach the server", async () => {
+    const probe = `
 import glob, os, socket
 def attempt(act):
     try: return act()
@@ -100,57 +98,56 @@ print("folder", attempt(lambda: os.listdir(${JSON.stringify(scene.server.data)})
 print("sockets", glob.glob("/tmp/**/.s.PGSQL.*", recursive=True))
 print("environment", [path for path in glob.glob("/proc/*/environ") if b"SERVER_" + b"ONLY" in attempt(lambda: open(path, "rb").read())])
 print("network", attempt(lambda: socket.create_connection(("127.0.0.1", ${scene.server.port}), 2)))`;
-      const message = await lastMessage(await chain(["python-script", { script: probe }]));
-      expect(message.trim().split("\n")).toEqual([
-        "key refused",
-        "folder refused",
-        "sockets []",
-        "environment []",
-        "network refused",
-      ]);
-      expect(
-        await lastMessage(await chain(["bash-script", { script: `env; ls ${scene.server.data}/store` }])),
-      ).not.toMatch(/SERVER_ONLY|PG_VERSION/);
-    });
+    const message = await lastMessage(await chain(["python-script", { script: probe }]));
+    expect(message.trim().split("\n")).toEqual([
+      "key refused",
+      "folder refused",
+      "sockets []",
+      "environment []",
+      "network refused",
+    ]);
+    expect(
+      await lastMessage(await chain(["bash-script", { script: `env; ls ${scene.server.data}/store` }])),
+    ).not.toMatch(/SERVER_ONLY|PG_VERSION/);
+  });
 
-    it("stream their output, and stop when the run is cancelled", async () => {
-      const runId = await scene.admin.startRun(await chain(["bash-script", { script: "echo begun; sleep 600" }]));
-      let status = "";
-      for await (const { runUpdates } of scene.admin.subscribe(runUpdatesQuery, { runId })) {
-        status = runUpdates.run.status;
-        if (runUpdates.tasks.some((task) => task.status === "RUNNING" && task.message?.includes("begun"))) {
-          await scene.admin.call("cancelRun", { id: runId }, "id");
-        }
+  it("stream their output, and stop when the run is cancelled", async () => {
+    const runId = await scene.admin.startRun(await chain(["bash-script", { script: "echo begun; sleep 600" }]));
+    let status = "";
+    for await (const { runUpdates } of scene.admin.subscribe(runUpdatesQuery, { runId })) {
+      status = runUpdates.run.status;
+      if (runUpdates.tasks.some((task) => task.status === "RUNNING" && task.message?.includes("begun"))) {
+        await scene.admin.call("cancelRun", { id: runId }, "id");
       }
-      expect(status).toBe("CANCELLED");
-    });
+    }
+    expect(status).toBe("CANCELLED");
+  });
 
-    it("get the cloud credentials only when they ask, and never show them", async () => {
-      const aws = { accessKeyId: "AKIDEXAMPLE", secretAccessKey: "a-secret-access-key" };
-      await scene.admin.call("setCloudCredentials", { id: scene.project.defaultEnvironment.id, aws }, "clouds");
-      const script = 'echo "length ${#AWS_SECRET_ACCESS_KEY} $AWS_SECRET_ACCESS_KEY"';
-      expect(await lastMessage(await chain(["bash-script", { script }]))).toContain("length 0");
-      const message = await lastMessage(await chain(["bash-script", { script, cloudCredentials: "Yes" }]));
-      expect(message).toContain("length 19");
-      expect(message).not.toContain(aws.secretAccessKey);
-    });
+  it("get the cloud credentials only when they ask, and never show them", async () => {
+    const aws = { accessKeyId: "AKIDEXAMPLE", secretAccessKey: "a-secret-access-key" };
+    await scene.admin.call("setCloudCredentials", { id: scene.project.defaultEnvironment.id, aws }, "clouds");
+    const script = 'echo "length ${#AWS_SECRET_ACCESS_KEY} $AWS_SECRET_ACCESS_KEY"';
+    expect(await lastMessage(await chain(["bash-script", { script }]))).toContain("length 0");
+    const message = await lastMessage(await chain(["bash-script", { script, cloudCredentials: "Yes" }]));
+    expect(message).toContain("length 19");
+    expect(message).not.toContain(aws.secretAccessKey);
+  });
 
-    it("use the Python environment that an administrator chose", async () => {
-      const python = join(temporaryFolder(), "team");
-      execFileSync("python3", ["-m", "venv", "--without-pip", python]);
-      const packages = execFileSync(join(python, "bin/python"), ["-c", "import site; print(site.getsitepackages()[0])"])
-        .toString()
-        .trim();
-      mkdirSync(packages, { recursive: true });
-      writeFileSync(join(packages, "team_tools.py"), 'greeting = "from the team"');
+  it("use the Python environment that an administrator chose", async () => {
+    const python = join(temporaryFolder(), "team");
+    execFileSync("python3", ["-m", "venv", "--without-pip", python]);
+    const packages = execFileSync(join(python, "bin/python"), ["-c", "import site; print(site.getsitepackages()[0])"])
+      .toString()
+      .trim();
+    mkdirSync(packages, { recursive: true });
+    writeFileSync(join(packages, "team_tools.py"), 'greeting = "from the team"');
 
-      const job = await chain(["python-script", { script: "import team_tools\nprint(team_tools.greeting)" }]);
-      expect(await lastMessage(job)).toContain("No module named");
-      await scene.admin.call("setScriptSettings", { python, allowNetwork: false }, "scripts { python }");
-      expect(await lastMessage(job)).toContain("from the team");
-    });
-  },
-);
+    const job = await chain(["python-script", { script: "import team_tools\nprint(team_tools.greeting)" }]);
+    expect(await lastMessage(job)).toContain("No module named");
+    await scene.admin.call("setScriptSettings", { python, allowNetwork: false }, "scripts { python }");
+    expect(await lastMessage(job)).toContain("from the team");
+  });
+});
 
 it("has logged no fault", () => {
   expect(scene.server.output).not.toMatch(/"level":"(?!info")/);

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
@@ -19,6 +19,11 @@ async function tarball() {
   return join(folder, stdout.trim().split("\n").at(-1));
 }
 
+function releasesIn(lockFile) {
+  const { packages } = JSON.parse(readFileSync(lockFile, "utf8"));
+  return Object.entries(packages).map(([path, { version }]) => `${path.split("node_modules/").at(-1)}@${version}`);
+}
+
 const acceptance = resolve("../shared/acceptance");
 
 it.each([
@@ -32,7 +37,12 @@ it.each([
   const installed = join(home, "node_modules/millrace");
   const command = join(home, "node_modules/.bin/millrace");
 
-  const { stdout } = await run(
+  // DuckDB's native part differs by machine, so it is not in the package. It is pinned, but its one dependency is not.
+  const tested = new Set(releasesIn("package-lock.json"));
+  const untested = releasesIn(join(home, "node_modules/.package-lock.json")).filter((each) => !tested.has(each));
+  expect(untested.filter((each) => !/^(millrace|detect-libc)@/.test(each))).toEqual([]);
+
+  const { stdout, stderr } = await run(
     home,
     command,
     "run",
@@ -42,6 +52,7 @@ it.each([
     "--json",
   );
   expect(JSON.parse(stdout).status).toBe("SUCCESS");
+  expect(stderr).not.toContain("Warning");
   if (existsSync(acceptance)) {
     await run(installed, process.execPath, join(acceptance, "run.mjs"), join(acceptance, "cases/load/flights"));
   }
@@ -55,4 +66,5 @@ it.each([
   const build = projects[0].defaultVersion.jobs.find(({ name }) => name === "Build warehouse");
   expect((await admin.finished(await admin.startRun(build))).status).toBe("SUCCESS");
   await server.stop();
+  expect(server.output).not.toContain("Warning");
 });

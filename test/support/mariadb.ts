@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import mysql from "mysql2/promise";
 import { freePort } from "./ports.ts";
+import { program } from "./programs.ts";
 import { atExit, temporaryFolder } from "./server.ts";
 
 /** Starts a real MariaDB on loopback. `admin` is root's connection, which takes several statements at once. */
@@ -18,14 +19,12 @@ export async function startMariaDb(settings: Record<string, string> = {}) {
     "--innodb-flush-method=nosync",
     ...(process.getuid?.() === 0 ? ["--user=root"] : []),
   ];
-  // Debian keeps the server off an ordinary user's PATH.
-  const env = { ...process.env, PATH: `${process.env.PATH}:/usr/sbin` };
   const installing = [...common, "--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"];
-  await promisify(execFile)("mariadb-install-db", installing, { env });
+  await promisify(execFile)("mariadb-install-db", installing);
 
   const all = { port, "bind-address": "127.0.0.1", socket: join(folder, "socket"), ...settings };
   const flags = Object.entries(all).map(([name, value]) => `--${name}=${value}`);
-  const server = spawn("mariadbd", [...common, "--skip-name-resolve", ...flags], { env, stdio: "ignore" });
+  const server = spawn(program("mariadbd"), [...common, "--skip-name-resolve", ...flags], { stdio: "ignore" });
   const exited = once(server, "exit");
   atExit(() => server.kill("SIGKILL"));
 

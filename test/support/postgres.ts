@@ -1,9 +1,10 @@
 import { execFile, execFileSync } from "node:child_process";
-import { chownSync, existsSync, readdirSync } from "node:fs";
+import { chownSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import pg from "pg";
 import { freePort } from "./ports.ts";
+import { program } from "./programs.ts";
 import { atExit, temporaryFolder } from "./server.ts";
 
 export interface TestPostgres {
@@ -13,12 +14,6 @@ export interface TestPostgres {
   /** Ends it without a checkpoint, as a crash would, and starts it again. */
   crashAndRestart(): Promise<void>;
   stop(): Promise<void>;
-}
-
-/** Debian keeps the server's programs off the PATH. */
-export function program(name: string): string {
-  const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
-  return versions.map((version) => `/usr/lib/postgresql/${version}/bin/${name}`).findLast(existsSync) ?? name;
 }
 
 /** PostgreSQL refuses to run as root. */

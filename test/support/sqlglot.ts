@@ -1,8 +1,6 @@
 import { spawnSync } from "node:child_process";
 import type { TestContext } from "vitest";
-
-/** A Python that has sqlglot 28 or later: a parser that shares nothing with Millrace's. */
-const python = process.env.MILLRACE_TEST_SQLGLOT_PYTHON ?? "python3";
+import { hasSqlglot, sqlglotPython } from "./programs.ts";
 
 const program = `
 import json, logging, sys, sqlglot
@@ -17,13 +15,12 @@ print(json.dumps([verdict(sql) for sql in json.load(sys.stdin)]))`;
 
 /** The statements that sqlglot does not parse, with why. Where it is missing the test is skipped, except in CI. */
 export function notParsed({ skip }: TestContext, dialect: string, statements: Iterable<string>) {
+  if (!process.env.CI && !hasSqlglot()) skip("sqlglot is not installed");
   const all = [...new Set(statements)];
-  const { stdout, stderr, status } = spawnSync(python, ["-c", program, dialect], {
+  const { stdout, stderr, status } = spawnSync(sqlglotPython, ["-c", program, dialect], {
     input: JSON.stringify(all),
     encoding: "utf8",
   });
-  if (status !== 0 && !process.env.CI && /No module named/.test(stderr ?? "No module named"))
-    skip("sqlglot is not installed");
   if (status !== 0) throw new Error(`sqlglot did not run: ${stderr}`);
   return (JSON.parse(stdout) as (string | null)[]).flatMap((reason, at) => (reason ? { sql: all[at], reason } : []));
 }

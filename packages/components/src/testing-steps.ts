@@ -1,5 +1,6 @@
 /** For tests: the steps of orchestrations written briefly, and a table that shows what they did. */
 import { spawnSync } from "node:child_process";
+import { sandboxProblem, systemPath } from "@millrace/engine";
 import type { Cell, GridVariable, PropertyValue, ScalarType } from "@millrace/model";
 import type { DialectName } from "@millrace/sql";
 import type { TestContext } from "vitest";
@@ -75,9 +76,12 @@ export async function loggingBench(dialect: DialectName = "duckdb"): Promise<Ben
   return Object.assign(bench, { lines: async () => (await bench.sql("FROM log")).flat() });
 }
 
-/** Skips a test that needs a program which this machine lacks, except in CI, where it fails. */
-export function needs({ skip }: TestContext, program: string): void {
-  if (!spawnSync(program, ["--version"]).error) return;
-  if (process.env.CI) throw new Error(`CI needs ${program}.`);
-  skip(`${program} is not installed`);
+/** Skips a test unless scripts can use these programs on this machine, except in CI, where it fails. */
+export async function needs({ skip }: TestContext, ...programs: string[]): Promise<void> {
+  for (const program of programs) {
+    const isMissing = spawnSync(program, ["--version"], { env: { PATH: systemPath } }).error;
+    const problem = isMissing ? `${program} is not installed` : program === "bwrap" && (await sandboxProblem());
+    if (problem && process.env.CI) throw new Error(`CI cannot skip this test: ${problem}.`);
+    if (problem) skip(problem);
+  }
 }

@@ -48,7 +48,7 @@ export type { CheckpointedTask } from "./resume/checkpoint.ts";
 export { Past } from "./resume/past.ts";
 export * from "./run-job.ts";
 export { runSql } from "./run-sql.ts";
-export { sandboxProblem } from "./scripts/sandbox.ts";
+export { sandboxProblem, systemPath } from "./scripts/sandbox.ts";
 export { assertDistinctNames, type SqlWorkspace, sessionOf, standIn, translatorOf } from "./toolkit.ts";
 export { automaticNames } from "./variables/automatic.ts";
 export * from "./variables/comparison.ts";

@@ -28,7 +28,7 @@ const outputOf = async (...given) => (await runScript(...given)).tasks[1].messag
 
 describe.each(["none", "bubblewrap"])("with the sandbox %s", (kind) => {
   async function open(context) {
-    for (const program of ["python3", "bash", ...(kind === "none" ? [] : ["bwrap"])]) needs(context, program);
+    await needs(context, "python3", "bash", ...(kind === "none" ? [] : ["bwrap"]));
     const bench = await loggingBench();
     const credentials = async () => ({ AWS_SECRET_ACCESS_KEY: "very-secret", AWS_REGION: "eu-west-1" });
     bench.workspace.scripts = { sandbox: kind === "none" ? kind : sandbox, credentials };
@@ -80,7 +80,7 @@ context.updateGridVariable("g", [[code, n * 2] for code, n in context.getGridVar
   test.for(["timeout", "cancel"])(
     "output comes live, and a %s kills the whole process tree",
     async (cause, context) => {
-      needs(context, "setsid");
+      await needs(context, "setsid");
       const bench = await open(context);
       const controller = new AbortController();
       const seconds = `600.${process.pid}${kind.length}${cause.length}`;
@@ -133,7 +133,7 @@ function commandOf(pid) {
 }
 
 test("the sandbox hides our files, our environment and, unless it is allowed, the network", async (context) => {
-  for (const program of ["python3", "bwrap"]) needs(context, program);
+  await needs(context, "python3", "bwrap");
   const bench = await loggingBench();
   const server = createServer((socket) => socket.destroy()).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -153,7 +153,7 @@ print(socket.socket().connect_ex(("127.0.0.1", ${server.address().port})) == 0)`
 });
 
 test("a Python cursor joins the open transaction, and its statement stops at the timeout", async (context) => {
-  needs(context, "python3");
+  await needs(context, "python3");
   const bench = await loggingBench();
   const script = `context.cursor().execute("INSERT INTO log VALUES ('a'); SELECT sum(hash(range)) FROM range(10000000000000)")`;
   const job = orchestration("job", {
@@ -170,7 +170,7 @@ test("a Python cursor joins the open transaction, and its statement stops at the
 });
 
 test("the sandbox limits a script's memory and processes", async (context) => {
-  for (const program of ["python3", "bwrap"]) needs(context, program);
+  await needs(context, "python3", "bwrap");
   const bench = await loggingBench();
   bench.workspace.scripts = { sandbox };
   const script = `
@@ -181,7 +181,7 @@ mmap.mmap(-1, 4 * 2**30, flags=mmap.MAP_PRIVATE)`;
 });
 
 test("a Python cursor refuses values by name, whose names it would otherwise store", async (context) => {
-  needs(context, "python3");
+  await needs(context, "python3");
   const script = 'context.cursor().execute("INSERT INTO log VALUES (?)", {"line": 1})';
   expect(await outputOf(await loggingBench(), "python", script)).toContain("Give a list of values");
 });

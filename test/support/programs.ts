@@ -1,0 +1,77 @@
+/** The programs besides Node that tests use, and what a run leaves out on a machine that lacks them. */
+import { spawnSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { sandboxProblem, systemPath } from "../../packages/engine/src/scripts/sandbox.ts";
+
+/** Debian keeps its database servers off an ordinary user's PATH. */
+export function program(name: string): string {
+  const versions = existsSync("/usr/lib/postgresql") ? readdirSync("/usr/lib/postgresql") : [];
+  const folders = ["/usr/sbin", ...versions.map((version) => `/usr/lib/postgresql/${version}/bin`)];
+  return folders.map((folder) => `${folder}/${name}`).findLast(existsSync) ?? name;
+}
+
+/** A Python that has sqlglot 28 or later: a parser that shares nothing with Millrace's. */
+export const sqlglotPython = process.env.MILLRACE_TEST_SQLGLOT_PYTHON ?? "python3";
+
+/** The first number that a command prints, or 0 if it does not run. */
+function majorVersion(command: string, args = ["--version"], env = process.env): number {
+  return Number(/\d+/.exec(spawnSync(command, args, { encoding: "utf8", env }).stdout ?? "")?.[0] ?? 0);
+}
+
+export function hasSqlglot(): boolean {
+  return majorVersion(sqlglotPython, ["-c", "import sqlglot; print(sqlglot.__version__)"]) >= 28;
+}
+
+interface Program {
+  name: string;
+  isPresent(): boolean | Promise<boolean>;
+  /** Matches the test files that cannot run without it. With none, single tests skip themselves. */
+  usedBy?: RegExp;
+}
+
+const programs: Program[] = [
+  {
+    name: "postgresql (15 or later)",
+    isPresent: () => majorVersion(program("initdb")) >= 15,
+    usedBy: /\/support\/postgres(-warehouse)?\.ts"/,
+  },
+  {
+    name: "mariadb-server-core",
+    isPresent: () => majorVersion(program("mariadbd")) > 0,
+    usedBy: /\/support\/mariadb\.ts"/,
+  },
+  { name: "git", isPresent: () => majorVersion("git") > 0, usedBy: /\/support\/git\.ts"/ },
+  { name: "openssl", isPresent: () => majorVersion("openssl", ["version"]) > 0, usedBy: /"openssl"/ },
+  { name: "python3", isPresent: () => majorVersion("python3", ["--version"], { PATH: systemPath }) > 0 },
+  { name: "bubblewrap (with user namespaces allowed)", isPresent: async () => !(await sandboxProblem()) },
+  { name: "sqlglot 28 or later, for python3 or MILLRACE_TEST_SQLGLOT_PYTHON", isPresent: hasSqlglot },
+];
+
+export interface MissingProgram {
+  name: string;
+  /** The test files that cannot run without it. */
+  files: string[];
+}
+
+/** In CI nothing is excused, so that a test which lacks its program fails. */
+export async function missingPrograms(): Promise<MissingProgram[]> {
+  if (process.env.CI) return [];
+  const tests = readdirSync("test", { recursive: true, encoding: "utf8" })
+    .filter((file) => file.endsWith(".test.ts"))
+    .map((file) => `test/${file}`);
+  const missing: MissingProgram[] = [];
+  for (const { name, isPresent, usedBy } of programs) {
+    if (await isPresent()) continue;
+    missing.push({ name, files: tests.filter((file) => usedBy?.test(readFileSync(file, "utf8"))) });
+  }
+  return missing;
+}
+
+export function describeMissing(missing: MissingProgram[]): string {
+  const lines = missing.flatMap(({ name, files }) => [`  ${name}`, ...files.map((file) => `      ${file}`)]);
+  return [
+    "Some tests need programs that this machine lacks, and were skipped. To run them, install:",
+    ...lines,
+    "",
+  ].join("\n");
+}

@@ -5,21 +5,21 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeF
 import { basename, join, relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
 
-/**
- * Node takes longer to find and link their hundreds of files than to run them, and every start needs them.
- * All that use graphql are here, since two copies of it refuse each other.
- */
-const bundledLibraries =
-  /^(zod|yaml|commander|re2js|@duckdb\/node-api|rate-limiter-flexible|graphql(-ws|-scalars)?|@(apollo|as-integrations|pothos|escape\.tech)\/[^/]+)($|\/)/;
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
-/** Leaves every other library, and DuckDB's native part, to be loaded from node_modules. */
-const otherLibrariesOutside: Plugin = {
-  name: "other-libraries-outside",
+/**
+ * A library among `devDependencies` is built into dist/, with all that it imports. That suits those that every start
+ * needs, since Node takes longer to find and link their hundreds of files than to run them. All that use graphql must
+ * be there, since two copies of it refuse each other.
+ */
+const installedLibrariesOutside: Plugin = {
+  name: "installed-libraries-outside",
   setup({ onResolve }) {
-    onResolve({ filter: /^[^.#/]/ }, ({ path, importer, kind }) => {
-      if (kind === "entry-point" || path.startsWith("@millrace/") || bundledLibraries.test(path)) return undefined;
-      const isPartOfBundled = relative(".", importer).startsWith("node_modules") && path !== "@duckdb/node-bindings";
-      return isPartOfBundled ? undefined : { external: true };
+    onResolve({ filter: /^[^.#/]/ }, ({ path, importer }) => {
+      const [name = ""] = /^(@[^/]+\/)?[^/]+/.exec(path) ?? [];
+      const isOurImport = !relative(".", importer).startsWith("node_modules");
+      const isNative = name in manifest.optionalDependencies;
+      return isNative || (isOurImport && name in manifest.dependencies) ? { external: true } : undefined;
     });
   },
 };
@@ -29,7 +29,7 @@ const nodeBundle: BuildOptions = {
   platform: "node",
   target: "node20.19",
   format: "esm",
-  plugins: [otherLibrariesOutside],
+  plugins: [installedLibrariesOutside],
   // Bundled CommonJS still requires Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   outdir: "dist",
@@ -84,8 +84,7 @@ const parts = {
     const pages = readdirSync("docs")
       .filter((file) => file.endsWith(".md"))
       .map((file) => ({ file, title: /^# (.+)/m.exec(readFileSync(join("docs", file), "utf8"))?.[1] ?? file }));
-    const { version } = JSON.parse(readFileSync("package.json", "utf8"));
-    writeFileSync("dist/docs/index.json", JSON.stringify({ version, pages }));
+    writeFileSync("dist/docs/index.json", JSON.stringify({ version: manifest.version, pages }));
   },
 
   web: () => {

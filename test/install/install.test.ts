@@ -19,6 +19,9 @@ async function tarball() {
   return join(folder, stdout.trim().split("\n").at(-1));
 }
 
+/** Itself, and what is asked for by the two pinned libraries with native parts, which the package cannot hold. */
+const unlocked = /^(millrace|detect-libc|asn1|bcrypt-pbkdf|tweetnacl|safer-buffer|cpu-features|buildcheck|nan)@/;
+
 function releasesIn(lockFile) {
   const { packages } = JSON.parse(readFileSync(lockFile, "utf8"));
   return Object.entries(packages).map(([path, { version }]) => `${path.split("node_modules/").at(-1)}@${version}`);
@@ -37,10 +40,9 @@ it.each([
   const installed = join(home, "node_modules/millrace");
   const command = join(home, "node_modules/.bin/millrace");
 
-  // DuckDB's native part differs by machine, so it is not in the package. It is pinned, but its one dependency is not.
   const tested = new Set(releasesIn("package-lock.json"));
   const untested = releasesIn(join(home, "node_modules/.package-lock.json")).filter((each) => !tested.has(each));
-  expect(untested.filter((each) => !/^(millrace|detect-libc)@/.test(each))).toEqual([]);
+  expect(untested.filter((each) => !unlocked.test(each))).toEqual([]);
 
   const { stdout, stderr } = await run(
     home,

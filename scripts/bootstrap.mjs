@@ -12,12 +12,16 @@ if (major < 20 || (major === 20 && minor < 19)) {
 const packagesIn = (lockFile) => (existsSync(lockFile) ? JSON.parse(readFileSync(lockFile, "utf8")).packages : {});
 const installed = packagesIn("node_modules/.package-lock.json");
 const isComplete = Object.entries(packagesIn("package-lock.json")).every(
-  ([path, { version, optional }]) => path === "" || optional || installed[path]?.version === version,
+  ([path, { version, optional }]) => path === "" || (installed[path] ? installed[path].version === version : optional),
 );
 
 try {
-  // No dependency needs its install script, and Prisma's would download an engine that Millrace does not use.
-  if (!isComplete) execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
+  if (!isComplete) {
+    console.error("Installing the dependencies ...");
+    // No dependency needs its install script, and Prisma's would download an engine that Millrace does not use.
+    // npm's warnings are about libraries that ask for a later Node than they need.
+    execSync("npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error", { stdio: "inherit" });
+  }
   execSync("npm run --silent build", { stdio: "inherit" });
 } catch {
   process.exit(1);

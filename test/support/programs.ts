@@ -42,6 +42,7 @@ const programs: Program[] = [
   },
   { name: "git", isPresent: () => majorVersion("git") > 0, usedBy: /\/support\/git\.ts"/ },
   { name: "openssl", isPresent: () => majorVersion("openssl", ["version"]) > 0, usedBy: /"openssl"/ },
+  { name: "curl", isPresent: () => majorVersion("curl") > 0, usedBy: /"-c", curl\b/ },
   { name: "python3", isPresent: () => majorVersion("python3", ["--version"], { PATH: systemPath }) > 0 },
   { name: "bubblewrap (with user namespaces allowed)", isPresent: async () => !(await sandboxProblem()) },
   { name: "sqlglot 28 or later, for python3 or MILLRACE_TEST_SQLGLOT_PYTHON", isPresent: hasSqlglot },

@@ -1,6 +1,7 @@
 /** The programs besides Node that tests use, and what a run leaves out on a machine that lacks them. */
 import { spawnSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { sandboxProblem, systemPath } from "../../packages/engine/src/scripts/sandbox.ts";
 
 /** Debian keeps its database servers off an ordinary user's PATH. */
@@ -33,12 +34,12 @@ const programs: Program[] = [
   {
     name: "postgresql (15 or later)",
     isPresent: () => majorVersion(program("initdb")) >= 15,
-    usedBy: /\/support\/postgres(-warehouse)?\.ts"/,
+    usedBy: /\b(startPostgres|newDatabase)\(/,
   },
   {
     name: "mariadb-server-core",
     isPresent: () => majorVersion(program("mariadbd")) > 0,
-    usedBy: /\/support\/mariadb\.ts"/,
+    usedBy: /\bstartMariaDb\(/,
   },
   { name: "git", isPresent: () => majorVersion("git") > 0, usedBy: /\/support\/git\.ts"/ },
   { name: "openssl", isPresent: () => majorVersion("openssl", ["version"]) > 0, usedBy: /"openssl"/ },
@@ -47,6 +48,13 @@ const programs: Program[] = [
   { name: "bubblewrap (with user namespaces allowed)", isPresent: async () => !(await sandboxProblem()) },
   { name: "sqlglot 28 or later, for python3 or MILLRACE_TEST_SQLGLOT_PYTHON", isPresent: hasSqlglot },
 ];
+
+/** A test's text, and that of the helpers which it imports from beside it. */
+function withHelpers(file: string): string {
+  const text = readFileSync(file, "utf8");
+  const helpers = [...text.matchAll(/from "(\.\/[^"]+)";$/gm)].map(([, path = ""]) => join(dirname(file), path));
+  return [text, ...helpers.filter(existsSync).map((helper) => readFileSync(helper, "utf8"))].join("\n");
+}
 
 export interface MissingProgram {
   name: string;
@@ -63,16 +71,12 @@ export async function missingPrograms(): Promise<MissingProgram[]> {
   const missing: MissingProgram[] = [];
   for (const { name, isPresent, usedBy } of programs) {
     if (await isPresent()) continue;
-    missing.push({ name, files: tests.filter((file) => usedBy?.test(readFileSync(file, "utf8"))) });
+    missing.push({ name, files: tests.filter((file) => usedBy?.test(withHelpers(file))) });
   }
   return missing;
 }
 
 export function describeMissing(missing: MissingProgram[]): string {
-  const lines = missing.flatMap(({ name, files }) => [`  ${name}`, ...files.map((file) => `      ${file}`)]);
-  return [
-    "Some tests need programs that this machine lacks, and were skipped. To run them, install:",
-    ...lines,
-    "",
-  ].join("\n");
+  const lines = missing.map(({ name }) => `  ${name}\n`);
+  return `Tests that need these programs did not run. Install them to run every test:\n${lines.join("")}`;
 }

@@ -9,9 +9,9 @@ import { removeLeftovers, temporaryFolder } from "../support/server.ts";
 
 afterAll(removeLeftovers);
 
-// Vitest's own NODE_ENV would change how the git install builds the editor.
-const run = (cwd, command, ...args) =>
-  promisify(execFile)(command, args, { cwd, env: { ...process.env, NODE_ENV: undefined }, maxBuffer: 2 ** 26 });
+// Vitest's own NODE_ENV would change how the git install builds the editor. npm 12 refuses git URLs unless told.
+const env = { ...process.env, NODE_ENV: undefined, npm_config_allow_git: "root" };
+const run = (cwd, command, ...args) => promisify(execFile)(command, args, { cwd, env, maxBuffer: 2 ** 26 });
 
 async function tarball() {
   const folder = temporaryFolder();

@@ -1,4 +1,6 @@
 import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
+import type { Bucket } from "@millrace/connectors";
 import { fileReaderOf } from "@millrace/engine";
 import { isSharedJobPath, readSharedJob } from "@millrace/formats";
 import { type ProjectJob, type SharedJob, type Side, sharedName, UserError } from "@millrace/model";
@@ -22,6 +24,7 @@ import {
   partsOfKey,
   planSettings,
   readSettings,
+  type Settings,
   type SettingsPlan,
   saveSettings,
   settingsOf,
@@ -128,14 +131,15 @@ export async function previewPull(services: Services, request: PullRequest): Pro
 export async function pullVersion(services: Services, actor: Actor, request: PullRequest): Promise<Pull> {
   const { version } = request;
   const { id: versionId, projectId } = version;
-  const before = await services.db.gitBase.findUnique({ where: { versionId } });
+  const before = await lastSync(services.db, versionId);
   const arriving = await readBranch(services, request);
   const { branch, settings, sharedJobs, newAliases } = arriving;
 
+  const files = projectFiles(services, projectId);
+  const undoings: (() => Promise<void>)[] = [];
+
   const pulled = await changeTree(services, version, async (tx) => {
-    if (
-      Number((await tx.gitBase.findUnique({ where: { versionId } }))?.syncedAt ?? 0) !== Number(before?.syncedAt ?? 0)
-    )
+    if ((await lastSync(tx, versionId)) !== before)
       throw new UserError("Someone has pulled or committed this version meanwhile. Try again.");
     const planned = await plan(tx, request, arriving);
     await applyMerge(tx, actor, version, planned, { summary: `Pulled ${branch.source}`, sourceFolders: [] });
@@ -149,14 +153,31 @@ export async function pullVersion(services: Services, actor: Actor, request: Pul
     });
     const aliases = JSON.stringify(Object.fromEntries(newAliases));
     await tx.$executeRaw`UPDATE "GitRepository" SET aliases = aliases || ${aliases}::jsonb WHERE "projectId" = ${projectId}`;
+    // Files are outside the transaction. Written before it commits, a crash leaves a pull that can be made again.
+    await writeScripts(files, settings.taken, undoings);
     return planned;
+  }).catch(async (error: unknown) => {
+    // The commit may have happened, although its answer was lost.
+    if (undoings.length > 0 && (await lastSync(services.db, versionId)) === before)
+      for (const undo of undoings) await undo();
+    throw error;
   });
   announceMerge(services, version, pulled);
   for (const shared of sharedJobs) await announceSharedJob(services, projectId, sharedName(shared));
-  for (const [key, text] of settings.taken) {
-    const [kind, path] = partsOfKey(key);
-    if (kind === "script")
-      await projectFiles(services, projectId).write(path, Readable.from([Buffer.from(String(text))]));
-  }
   return pulled;
+}
+
+async function lastSync(db: Db, versionId: string): Promise<number> {
+  return Number((await db.gitBase.findUnique({ where: { versionId } }))?.syncedAt ?? 0);
+}
+
+/** Adds to `undoings` a way to put back each file that it has written. */
+async function writeScripts(files: Bucket, taken: Settings, undoings: (() => Promise<void>)[]): Promise<void> {
+  for (const [key, text] of taken) {
+    const [kind, path] = partsOfKey(key);
+    if (kind !== "script") continue;
+    const old = (await files.stat(path)) && (await buffer(await files.read(path)));
+    await files.write(path, Readable.from([Buffer.from(String(text))]));
+    undoings.push(() => (old ? files.write(path, Readable.from([old])) : files.delete(path)));
+  }
 }

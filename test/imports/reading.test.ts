@@ -256,6 +256,7 @@ describe("settings", () => {
         fieldDelimiter: "|",
         fieldOptionallyEnclosed: "",
         escapeUnenclosedField: "\\\\",
+        forceLoad: "True",
         skipHeader: "1",
       },
     ],
@@ -507,6 +508,7 @@ describe("passwords", () => {
         },
       },
     ],
+    ["a signed URL", [], { notes: { 1: { text: `https://b.example/k?X-Amz-Expires=9&X-Amz-Signature=${secret}` } } }],
     ["a variable", [], { variables: variable("sftp_pwd", secret) }],
     ["a copy in a note", [source({ Password: password(secret) })], { notes: { 1: { text: `Log in with ${secret}` } } }],
     [
@@ -523,14 +525,17 @@ describe("passwords", () => {
     expect(filesOf(await read(filesOf(project)))).toEqual(filesOf(project));
   });
 
-  test.each(["sunshine", "Summer_2024"])("%s is taken for a password, unless an entry has that name", async (word) => {
-    const files = { a: gitFile(orchestration("a", [source({ Password: word })])) };
-    const project = await read(files);
-    expect([...project.passwords]).toEqual([["a Source Password", word]]);
-    expect(JSON.stringify([filesOf(project), await migrationReport(project)])).not.toContain(word);
-    expect(project.notes).toEqual([expect.stringContaining("one plain word")]);
-    expect((await read(files, { passwordNames: [word] })).jobs[0].components[1].properties.password).toBe(word);
-  });
+  test.each(["sunshine", "Summer_2024", "correct horse battery"])(
+    "%s is taken for a password, unless an entry has that name",
+    async (word) => {
+      const files = { a: gitFile(orchestration("a", [source({ Password: word })])) };
+      const project = await read(files);
+      expect([...project.passwords]).toEqual([["a Source Password", word]]);
+      expect(JSON.stringify([filesOf(project), await migrationReport(project)])).not.toContain(word);
+      expect(project.notes).toEqual([expect.stringContaining("plain words")]);
+      expect((await read(files, { passwordNames: [word] })).jobs[0].components[1].properties.password).toBe(word);
+    },
+  );
 
   test("one in the default of a shared job's parameter is moved", async () => {
     const defaultValue = [{ values: { 1: `sftp://me:${secret}@host/` } }];
@@ -553,7 +558,7 @@ describe("passwords", () => {
   });
 
   test("the field names the new entry, which takes no name that is in use", async () => {
-    const project = await read({ a: salesExport }, { passwordNames: ["Fetch Orders Password"] });
+    const project = await read({ a: salesExport }, { passwordNames: ["Fetch Orders Password", "salesforce login"] });
     expect([...project.passwords]).toEqual([["Fetch Orders Password 2", typedPassword]]);
     expect(project.jobs[0].components[2].properties.password).toBe("Fetch Orders Password 2");
   });
@@ -570,14 +575,9 @@ describe("passwords", () => {
   test("names of secrets, and columns that are called password, are left alone", async () => {
     const project = await read({
       "a.ORCHESTRATION": gitFile(
-        orchestration(
-          "a",
-          [
-            source({ Password: "mysql_prod 2" }),
-            component(ids.sqlScript, "Sql", { "SQL Script": "SELECT 1 WHERE token = 'word'" }),
-          ],
-          { variables: variable("next_page_token", "first1") },
-        ),
+        orchestration("a", [component(ids.sqlScript, "Sql", { "SQL Script": "SELECT 1 WHERE token = 'word'" })], {
+          variables: variable("next_page_token", "first1"),
+        }),
       ),
       "b.orch.yaml": yamlJob(
         "Mail: { type: send-email, parameters: { smtpPassword: smtp01 } }",
@@ -585,7 +585,7 @@ describe("passwords", () => {
       ),
     });
     expect(project.passwords.size).toBe(0);
-    expect((await migrationReport(project)).missing.secrets).toEqual(["mysql_prod 2", "smtp01"]);
+    expect((await migrationReport(project)).missing.secrets).toEqual(["smtp01"]);
   });
 
   test("a job whose variable lost a password is not ready", async () => {

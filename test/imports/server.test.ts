@@ -61,7 +61,7 @@ test("a whole export becomes a project that runs, and exports as it was converte
   const state = await stateOf("Sales");
   expect(state).toMatchObject({
     defaultEnvironment: { name: "Live" },
-    secrets: [{ name: "Fetch Orders Password" }],
+    secrets: [{ name: "Fetch Accounts Password" }, { name: "Fetch Orders Password" }],
     jobs: ["Sales/Fetch", "Sales/Main", "Sales/Model"],
   });
   const run = await admin.finished(await admin.startRun(outcome.written.find(({ name }) => name === "Main")));

@@ -1,25 +1,25 @@
+import { replaceSecrets, secretWords } from "@millrace/model";
+
 export const hidden = "•••";
 
-const secretWords =
-  "pass(?:word|wd|phrase|code)|pwd|secret|token(?!i[sz])|credential|authorization|signature|(?:api|access|private|account|master|symmetric|subscription|encryption)[-_ ]?key";
+/** Hiding too much does no harm, so this goes beyond the names that are sure to be a secret's. */
+const suspectWords = `(?!tokeni[sz])(?:${secretWords}|credential|signature)`;
 const quoted = String.raw`'(?:[^'\n]|'')*'|"[^"\n]*"`;
 /** As in SQL, scripts, JSON and connection strings. */
 const assigned = new RegExp(
-  String.raw`((?:${secretWords})[\w-]{0,40}["']?(?:\s{0,9}(?:=>|[=:])\s{0,9}|\s{1,9}(?='))|[?&;](?:sig|key|code)=)(${quoted}|(?:Bearer |Basic )?[^\s;&,'"()]+)`,
+  String.raw`(${suspectWords}[\w-]{0,40}["']?(?:\s{0,9}(?:=>|[=:])\s{0,9}|\s{1,9}(?='))|[?&;](?:key|code)=)(${quoted}|(?:Bearer |Basic )?[^\s;&,'"()]+)`,
   "gi",
 );
-const inUrl = /(:\/\/[^\s/:@]{0,200}:)[^\s/]{1,500}@/g;
-const wellKnown =
-  /\b(Bearer |hooks\.slack\.com\/|webhook\.office\.com\/|\/api\/webhooks\/)[\w.~+/=@-]{8,}|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*/g;
+const bearer = /\b(Bearer )[\w.~+/=@-]{8,}/g;
+const variable = /^['"]?\$\{\w+\}['"]?$/;
 
 /** Text without the passwords, keys and tokens that can be told from the words around them. */
 export function withoutCredentials(text: string): string {
-  return text
-    .replace(inUrl, `$1${hidden}@`)
-    .replace(wellKnown, `$1${hidden}`)
+  return replaceSecrets(text, (secret) => (variable.test(secret) ? secret : hidden))
+    .replace(bearer, `$1${hidden}`)
     .replace(assigned, (whole, name: string, value: string) => {
       const quote = /^['"]/.exec(value)?.[0] ?? "";
-      return /^['"]?\$\{\w+\}['"]?$/.test(value) ? whole : `${name}${quote}${hidden}${quote}`;
+      return variable.test(value) ? whole : `${name}${quote}${hidden}${quote}`;
     });
 }
 

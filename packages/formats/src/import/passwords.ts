@@ -18,9 +18,9 @@ export function looksLikeName(text: string, reading: Reading): boolean {
   return parts.every((part) => word.test(part));
 }
 
-/** Such as "sunshine" or "Summer_2024". It may name an entry, but a leak costs more than a login that fails. */
-function isOneWord(text: string): boolean {
-  return text.match(/\p{L}+/gu)?.length === 1 && !/^(yes|no|true|false|none|null|default)$/i.test(text);
+/** Such as "Summer_2024" or "mysql prod". It may name an entry, but a leak costs more than a login that fails. */
+function mayBePassword(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text) && !/^(yes|no|true|false|none|null|default)$/i.test(text);
 }
 
 /** The passwords that an import has found, each under the name that its jobs now use for it. */
@@ -61,7 +61,7 @@ export class Passwords {
   replaceUnlessName(text: string, wantedName: string, reading: Reading): string {
     if (this.isName(text)) return text;
     if (!looksLikeName(text, reading)) return this.replace(text, wantedName);
-    if (reading === "lenient" || !/(password|passwd|passphrase|pwd)\W*$/i.test(wantedName) || !isOneWord(text))
+    if (reading === "lenient" || !/(password|passwd|passphrase|pwd)\W*$/i.test(wantedName) || !mayBePassword(text))
       return text;
     const name = this.replace(text, wantedName);
     this.doubtful.add(name);

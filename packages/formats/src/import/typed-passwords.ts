@@ -1,6 +1,14 @@
 /** Passwords that were typed where none belongs: in a variable, a header, a URL, a script or a note. */
 import { registry } from "@millrace/components";
-import { type Component, type Field, type GridRow, holdsSecret, type ProjectJob, type Variable } from "@millrace/model";
+import {
+  type Component,
+  type Field,
+  type GridRow,
+  holdsSecret,
+  type ProjectJob,
+  replaceSecrets,
+  type Variable,
+} from "@millrace/model";
 import { looksLikeName, type Passwords, type Reading, variablePattern } from "./passwords.ts";
 
 /** What stands where a password was. As a `${...}` that means nothing, it fails the step in SQL and in Bash. */
@@ -10,22 +18,9 @@ function marker(name: string): string {
 
 export const markerPattern = /\$\{password ([^{}]+)\}/g;
 
-/** Each has what leads up to a password, and then the password. */
-const typedPatterns = [
-  /(:\/\/[^\s/:@'"]{1,200}:)([^\s/@'"[\]<>]{1,500})(?=@)/g,
-  /([;?&](?:password|pwd|api_?key|(?:access_|auth_?)?token|client_secret|sig)=)([^\s;&'"]+)/gi,
-  /(\b(?:Bearer|Basic) )((?=[\w.~+/-]{0,100}\d)[\w.~+/-]{12,}=*)/g,
-  /(\bhooks\.slack\.com\/services\/)([\w/]+)/g,
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([^-]{20,})/g,
-  /(\b(?:aws_secret_access_key|AccountKey|SharedAccessKey)=)([\w/+]+=*)/gi,
-  /(\bjdbc:oracle:thin:\w{1,128}\/)([^\s@]{1,500})(?=@)/g,
-  /(\bcurl\b[^\n]{0,500}? (?:-u ?|--user )["']?[^\s:'"]{1,200}:)([^\s'"]+)/g,
-  /(\bsshpass -p ?["']?)([^\s'"]+)/g,
-];
 /** In any other language, a value without quotes is the name of a variable. */
 const shellAssignment = /(?<![\w-])([\w-]{1,60})=([^\s;'"`]+)/g;
 const assignment = /((?<![\w-])([A-Za-z_][\w-]{0,60})["']?\]? {0,20}[=:] {0,20}(["']))((?:(?!\3)[^\n]){4,2000})(?=\3)/g;
-const sqlPassword = /(\b(?:PASSWORD|IDENTIFIED BY|SECRET_ACCESS_KEY) +')([^'\n]{4,2000})(?=')/gi;
 
 /** Not a stand-in, a template's field or a value that the script works out. */
 function isLiteral(text: string): boolean {
@@ -40,13 +35,12 @@ export function withoutTyped(text: string, owner: string, passwords: Passwords, 
   const replaced = (lead: string, value: string): string =>
     lead +
     (isLiteral(value) && !passwords.isName(value) ? marker(passwords.replace(value, `${owner} Password`)) : value);
-  let result = text.replace(assignment, (whole, lead: string, name: string, _quote, value: string) => {
+  const assigned = text.replace(assignment, (whole, lead: string, name: string, _quote, value: string) => {
     // A comparison in SQL with a column called token, say, holds a word and no secret.
     const isSecret = holdsSecret(name) && (/pass|pwd/i.test(name) || !looksLikeName(value, "strict"));
     return isSecret ? replaced(lead, value) : whole;
   });
-  for (const pattern of [...typedPatterns, sqlPassword])
-    result = result.replace(pattern, (_, lead: string, value: string) => replaced(lead, value));
+  const result = replaceSecrets(assigned, (value) => replaced("", value));
   if (!isShell) return result;
   return result.replace(shellAssignment, (whole, name: string, value: string) =>
     holdsSecret(name) ? replaced(`${name}=`, value) : whole,

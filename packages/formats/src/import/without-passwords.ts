@@ -75,7 +75,7 @@ export function withoutPasswords(
   };
   for (const name of passwords.doubtful) {
     notes.push(
-      `The password "${name}" was one plain word. If that only named an entry of Matillion's, give it the real one.`,
+      `The password "${name}" was plain words. If that only named an entry of Matillion's, give it the real one.`,
     );
   }
   const result = { ...project, ...settings, jobs, notes, emptied, passwords: passwords.found };

@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { passwordProblem, replaceSecrets } from "./passwords.ts";
+
+const location = { kind: "text", location: { picks: "file" } };
+
+test.each([
+  "https://a.example/k?sv=2024&sig=SECRET&sp=r",
+  "https://a.example/k?X-Amz-Expires=60&X-Amz-Signature=SECRET",
+  "https://a.example/k?X-Goog-Signature=SECRET",
+  "https://a.example/k?Expires=1&Signature=SECRET",
+  "https://a.example/k?api_key=SECRET",
+  "sftp://me:SE@CRET@a.example/k",
+])("%s is refused in a form and taken out of a text, unless a variable gives its secret", (url) => {
+  expect(passwordProblem(location, url)).toContain("would stay in the job");
+  expect(replaceSecrets(url, () => "X")).toBe(url.replace(/SE@?CRET/, "X"));
+  expect(passwordProblem(location, url.replace(/SE@?CRET/, "${key}"))).toBeUndefined();
+});
+
+test.each(["jdbc:sqlserver://a.example:1433;user=me@corp", "https://a.example/signature?design=1&page_token=2"])(
+  "%s holds no secret",
+  (url) => {
+    expect([passwordProblem(location, url), replaceSecrets(url, () => "X")]).toEqual([undefined, url]);
+  },
+);

@@ -73,7 +73,7 @@ export function stagedCases(open: () => Promise<RemoteBench>): void {
   test("a Rollback undoes merges, truncations and loads, which commit nothing on their way", async () => {
     const bench = await withRows();
     await bench.file("b/more.csv", "7,g\n");
-    const load = step("s3-load", { s3ObjectPrefix: "s3://b/", targetTable: "T" });
+    const load = step("s3-load", { s3ObjectPrefix: "s3://b/", targetTable: "T", forceLoad: "Yes" });
     const replace = transformation("replace", {
       Rows: given("ID INTEGER|V VARCHAR 20", "2|x", "2|y"),
       Merge: sketch("table-update", {

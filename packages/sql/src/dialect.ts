@@ -23,6 +23,8 @@ export interface Dialect {
   enforcesKeys: boolean;
   /** Whether a statement that creates, alters or drops something commits the open transaction. */
   ddlCommits: boolean;
+  /** Whether a load passes over the files that its table has had, unless it is forced. */
+  skipsLoadedFiles?: boolean;
   /** Whether `'a '` and `'a'` are one value. */
   ignoresTrailingBlanks?: boolean;
   /** Whether a timestamp with a time zone keeps its offset, and not only its moment. */

@@ -81,6 +81,7 @@ function fileLoad({ type, label, key, scheme, example, icons }: Store): StepDefi
       await blaming({ property: "loadColumns" }, () => assertDistinctNames(loadColumns, sql));
       const columns = loadColumns.length > 0 ? loadColumns : await columnsOf(table);
       const load = await loadOf(await withNamedFormat(properties, metadata), columns, store);
+      const force = properties.forceLoad ? properties.forceLoad === "Yes" : !sql.project.skipsLoadedFiles;
       const location = await locationOf(properties[key], properties.stage, metadata);
       const files = await blaming({ property: properties[key] === undefined ? "stage" : key }, () =>
         filesAt(location, properties, store),
@@ -98,7 +99,7 @@ function fileLoad({ type, label, key, scheme, example, icons }: Store): StepDefi
             if (rows.length > 0)
               throw new UserError(`${tableLabel(table)} has rows, and Write Preference is Write if empty.`);
           }
-          const { rowCount, files: outcomes = [] } = await running.load({ ...load, files });
+          const { rowCount, files: outcomes = [] } = await running.load({ ...load, files, force });
           const message = reportOf(outcomes, tableLabel(table));
           const spent = purgeFiles
             ? outcomes.filter(({ status, badRows }) => status === "loaded" && badRows === 0)
@@ -140,7 +141,7 @@ async function loadOf(
   settings: Settings,
   columns: readonly Column[],
   store: FileStore,
-): Promise<Omit<LoadFiles, "files">> {
+): Promise<Omit<LoadFiles, "files" | "force">> {
   const metadata = settings.metadataFields.map((name) => metadataFields[name]);
   const filled = columns.slice(0, Math.max(0, columns.length - metadata.length));
   if (filled.length === 0)
@@ -164,7 +165,6 @@ async function loadOf(
     match: await blaming({ property: "jsonLayout" }, () => matchOf(settings, filled, store)),
     metadata,
     onError: errorRuleOf(settings),
-    force: settings.forceLoad,
     sizeLimit: settings.sizeLimitB,
   };
 }

@@ -140,6 +140,17 @@ test("follows a manifest and a JSONPaths file", async () => {
   expect((await load("A INT, B TEXT", [], properties)).lines).toEqual(["6|x"]);
 });
 
+test.each([
+  ["snowflake", ["1"]],
+  ["redshift", ["1", "1"]],
+])("with no Force Load, a file is loaded again only if %s would", async (dialect, lines) => {
+  const bench = await Bench.open(dialect);
+  await runSql(bench.workspace, "CREATE TABLE T (A INT)");
+  await bench.file("drop/a", "1\n");
+  await bench.run(orchestration("job", { Load: step({}), Again: step({}) }));
+  expect(await bench.table("T")).toEqual(lines);
+});
+
 test("with Force Load off, takes a file once, until it changes or the table starts afresh", async () => {
   const bench = await Bench.open();
   const after = async (sql) => {
@@ -167,7 +178,9 @@ test("with Force Load off, takes a file once, until it changes or the table star
 test("within a transaction, takes a file that only the slower reader can", async () => {
   const { bench, load } = await loader();
   await load("B BOOLEAN", ["true\n", "off\n"]);
-  await bench.run(orchestration("job", { Begin: { type: "begin" }, Load: step({}), End: { type: "commit" } }));
+  await bench.run(
+    orchestration("job", { Begin: { type: "begin" }, Load: step({ forceLoad: "Yes" }), End: { type: "commit" } }),
+  );
   expect(await bench.table("T")).toEqual(["false", "false", "true", "true"]);
 });
 

@@ -45,9 +45,10 @@ export const loadProperties = [
   {
     key: "forceLoad",
     label: "Force Load",
-    kind: "boolean",
-    default: "Yes",
-    help: "With No, a file that this table has had is skipped unless it has changed. Replacing or truncating the table forgets its files.",
+    kind: "choice",
+    options: ["Yes", "No"],
+    synonyms: { True: "Yes", False: "No" },
+    help: "With No, a file that this table has had is skipped unless it has changed. Replacing or truncating the table forgets its files. Left blank, it is No in Snowflake's dialect and Yes in the others.",
   },
   {
     key: "matchByColumnName",

@@ -103,14 +103,21 @@ function placeOf(settings: Settings): { location: string; prefix: string } | und
   return location && { location: firstCell(location), prefix: firstCell(settings.take("S3 Object Prefix")) };
 }
 
-const s3Load: Layout = (settings) => {
+/** These editions have no Force Load, and load a file each time, whatever dialect the job is then given. */
+function alwaysForced(settings: Settings, edition: Edition | undefined): Record<string, string> {
+  return (edition === "redshift" || edition === "bigquery") && !settings.find("Force Load")
+    ? { forceLoad: "True" }
+    : {};
+}
+
+const s3Load: Layout = (settings, edition) => {
   const place = placeOf(settings);
   const isWhole = place && (!place.prefix || !place.location);
   const whole = place && (isWhole ? place.location + place.prefix : place.location.replace(/\/?$/, "/") + place.prefix);
   // On Databricks it is a switch.
   const header = /^(true|false)$/i.test(firstCell(settings.find("Skip Header"))) && settings.take("Skip Header");
   const skipHeader = header ? String(Number(isOn(firstCell(header)))) : undefined;
-  return { s3ObjectPrefix: whole, skipHeader, ...redshiftMarks(settings) };
+  return { s3ObjectPrefix: whole, skipHeader, ...redshiftMarks(settings), ...alwaysForced(settings, edition) };
 };
 
 const s3Unload: Layout = (settings) => {
@@ -118,9 +125,9 @@ const s3Unload: Layout = (settings) => {
   return { s3ObjectPrefix: place?.location, filePrefix: place?.prefix, ...redshiftMarks(settings) };
 };
 
-const cloudStorageLoad: Layout = (settings) => {
+const cloudStorageLoad: Layout = (settings, edition) => {
   const quote = settings.take("CSV Quoter");
-  return { fieldOptionallyEnclosed: quote && (firstCell(quote) || '"') };
+  return { fieldOptionallyEnclosed: quote && (firstCell(quote) || '"'), ...alwaysForced(settings, edition) };
 };
 
 /** Outside Snowflake, Format is the type of the files and not the name of a format. */

@@ -13,6 +13,7 @@ export const snowflake: Dialect = {
   idioms: snowflakeIdioms,
   enforcesKeys: false,
   ddlCommits: true,
+  skipsLoadedFiles: true,
   keepsOffsets: true,
   parseJson: (text) => `PARSE_JSON(${text})`,
   foldName: (unquoted) => unquoted.toUpperCase(),

@@ -122,6 +122,38 @@ test("a replaced table keeps its views and their rights, or else is left as it w
   ).toEqual([[true, "Mine", true]]);
 });
 
+test("a replaced table or view keeps its rights, unless row security narrowed them", async () => {
+  const bench = await open();
+  const { schema } = bench;
+  const rewrite = (Rows) =>
+    bench.transform({
+      Rows,
+      Write: sketch("rewrite-table", { targetTable: "t" }),
+      View: sketch("create-view", { viewName: "w" }, ["Rows"]),
+    });
+  const rights = async () =>
+    (
+      await outsider(`SELECT has_table_privilege('public', '${schema}.t', 'SELECT'),
+        has_column_privilege('public', '${schema}.t', 'k', 'UPDATE'), has_table_privilege('public', '${schema}.t', 'UPDATE'),
+        has_table_privilege('public', '${schema}.w', 'SELECT')`)
+    ).flat();
+  await rewrite(pairs("1|a"));
+  await outsider(`GRANT SELECT, UPDATE (k, v) ON ${schema}.t TO PUBLIC; GRANT SELECT ON ${schema}.w TO PUBLIC`);
+  expect(await rewrite(given("k", "x"))).toMatchObject({ status: "SUCCESS" });
+  expect(await rights()).toEqual([true, true, false, true]);
+  await bench.session.load({
+    kind: "rows",
+    table: { name: "t" },
+    mode: "replace",
+    columns: await bench.session.columnsOf({ name: "t" }),
+    batches: [],
+  });
+  expect(await rights()).toEqual([true, true, false, true]);
+  await outsider(`ALTER TABLE ${schema}.t ENABLE ROW LEVEL SECURITY`);
+  await rewrite(given("k", "x"));
+  expect(await rights()).toEqual([false, false, false, true]);
+});
+
 test("outputs see the tables as they were, update one row in turn, and fail together", async () => {
   const bench = await open();
   const update = (target, from) =>

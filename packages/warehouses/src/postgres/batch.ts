@@ -6,6 +6,7 @@ import { emptyStatement, insertStatement } from "../standard-statements.ts";
 import type { CreateTable, InsertRows, Preparation, ReplaceTable, ReplaceView, Write } from "../write.ts";
 import { type Postgres, PostgresCatalogue } from "./catalogue.ts";
 import { dropViews, inWorkingOrder, restoreView, viewsOver } from "./dependent-views.ts";
+import { savedGrants } from "./grants.ts";
 import { forgetLoadedFiles } from "./loaded-files.ts";
 import { Merge, writeAll } from "./merge.ts";
 import { type Names, quoteName } from "./names.ts";
@@ -77,6 +78,7 @@ export class Batch {
       (write) => isDdl(write) && (write.kind !== "create" || write.ifExists === "replace"),
     );
     const views = await viewsOver(connection, this.#ids(redefined));
+    const grantAgain = await savedGrants(connection, this.#ids(redefined));
     await forEachPart(redefined.slice(0, 1), () => dropViews(connection, views));
     await forEachPart(this.#ofKind("view"), ({ table }) =>
       connection.write(`DROP VIEW IF EXISTS ${names.qualify(table)}`),
@@ -91,6 +93,7 @@ export class Batch {
       ),
       ...others.map((view) => () => forEachPart(redefined.slice(0, 1), () => restoreView(connection, view))),
     ]);
+    await grantAgain();
 
     if (this.#temporaryTables.size > 0)
       await connection.run(`DROP TABLE IF EXISTS ${[...this.#temporaryTables].join(", ")}`);

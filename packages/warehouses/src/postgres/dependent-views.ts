@@ -2,6 +2,7 @@
 import { messageOf, UserError } from "@millrace/model";
 import type { Postgres } from "./catalogue.ts";
 import { ServerError } from "./failures.ts";
+import { grantSql } from "./grants.ts";
 
 interface View {
   /** Qualified, with both parts in quotes. */
@@ -15,10 +16,7 @@ interface View {
 /** The views that read these tables, however indirectly. Each comes after those that it reads. */
 export async function viewsOver(connection: Postgres, tableIds: readonly string[]): Promise<View[]> {
   if (tableIds.length === 0) return [];
-  const grant = (acl: string, column: string): string => `ARRAY(
-    SELECT format('GRANT %s%s ON %s TO %s%s', privilege_type, ${column}, sql,
-      CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END)
-    FROM ${acl})`;
+  const grant = (acl: string, column: string): string => `ARRAY(SELECT ${grantSql("sql", column)} FROM ${acl})`;
   const rows = await connection.rows(`
     WITH RECURSIVE found(id, depth) AS (
       SELECT CAST(unnest(ARRAY[${tableIds.join(", ")}]) AS oid), 0
@@ -40,8 +38,8 @@ export async function viewsOver(connection: Postgres, tableIds: readonly string[
       || ARRAY(SELECT pg_get_indexdef(indexrelid) FROM pg_index WHERE indrelid = v.oid)
       || ARRAY(SELECT pg_get_triggerdef(t.oid) FROM pg_trigger AS t WHERE tgrelid = v.oid)
       || ARRAY(SELECT pg_get_ruledef(r.oid) FROM pg_rewrite AS r WHERE ev_class = v.oid AND ev_type <> '1')
-      || ${grant("aclexplode(relacl)", "''")}
-      || ${grant("pg_attribute, aclexplode(attacl) WHERE attrelid = v.oid", "format(' (%I)', attname)")}
+      || ${grant("aclexplode(relacl)", "NULL")}
+      || ${grant("pg_attribute, aclexplode(attacl) WHERE attrelid = v.oid", "attname")}
       || format('ALTER %s %s OWNER TO %s', kind, sql, relowner::regrole))
     FROM views AS v ORDER BY depth`);
   return rows.map(([sql, name, drop, statements]) => ({

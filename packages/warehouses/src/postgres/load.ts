@@ -11,6 +11,7 @@ import { Batch, spareOf, swapStatements } from "./batch.ts";
 import { type Postgres, PostgresCatalogue } from "./catalogue.ts";
 import { rebindingViews } from "./dependent-views.ts";
 import { ServerError } from "./failures.ts";
+import { savedGrants } from "./grants.ts";
 import { forgetLoadedFiles, loadedFiles, recordLoadedFiles } from "./loaded-files.ts";
 import { writeAll } from "./merge.ts";
 import { type Names, quoteName } from "./names.ts";
@@ -77,9 +78,11 @@ export class Loader {
     if (load.mode === "merge")
       await new Batch(connection, names, []).apply(mergeOf(load, table, dialects.postgres).checks);
     await connection.run(`ANALYZE ${table}`);
+    const grantAgain = await savedGrants(connection, [names.idOf(load.table)]);
     await rebindingViews(connection, [names.idOf(load.table)], () =>
       writeAll(connection, swapStatements(spare, load.table, names)),
     );
+    await grantAgain();
     return count;
   }
 

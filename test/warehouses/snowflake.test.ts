@@ -30,6 +30,19 @@ function withFaults(faults: Partial<typeof snowflake.faults>) {
 
 stagedCases(open);
 
+test("a table that is made for a query's rows has the collations of its text", async () => {
+  const bench = await open();
+  bench.account.collation = "en-ci";
+  const Rows = given("N INTEGER|V VARCHAR 5", "1|a");
+  const write = (targetTable) => sketch("rewrite-table", { targetTable }, ["Drawn"]);
+  const Drawn = sketch("calculator", { calculations: [["RANDOM()", "R"]] });
+  for (const outputs of [{ A: write("A") }, { A: write("A"), B: write("B") }])
+    expect(await bench.transform({ Rows, Drawn, ...outputs })).toMatchObject({ status: "SUCCESS" });
+  const made = bench.account.heard.map(({ sql }) => sql).filter((sql) => /^CREATE .*TABLE.* \(/.test(sql));
+  expect(made).toContainEqual(expect.stringMatching(/^CREATE TEMPORARY/));
+  for (const sql of made) expect(sql).toMatch(/"N" NUMBER\S*,\s+"V" VARCHAR\S* COLLATE 'en-ci'/);
+});
+
 describe("the connection", () => {
   test("logs in with a key pair, an access token and OAuth, and says what to fix", async () => {
     const cipher = { type: "pkcs8", format: "pem", cipher: "aes-256-cbc", passphrase: "open sesame" } as const;

@@ -29,6 +29,8 @@ export class Account {
   buckets?: FileStore;
   /** A statement that matches is refused. */
   refuses?: RegExp;
+  /** What all text is said to have. It is only told, and changes no comparison. */
+  collation?: string;
 
   private constructor(
     readonly warehouse: Warehouse,

@@ -20,6 +20,17 @@ const rules: Rule[] = [
     "SELECT SYSTEM\\$WAIT\\((\\d+)\\)",
     (_, [seconds], signal) => setTimeout(Number(seconds) * 1000, undefined, { signal }),
   ],
+  [
+    "SELECT (.*COLLATION\\(.*?) FROM \\(SELECT \\* FROM (.*) LIMIT 0\\)",
+    async (session, [list, query]) => {
+      const { columns } = await session.describe(`SELECT * FROM ${query}`);
+      const told = columns.map((_, at) => (list.includes(`($${at + 1} `) ? (session.account.collation ?? "") : ""));
+      return records(
+        told.map((_, at) => `C${at}`),
+        [told],
+      );
+    },
+  ],
   ["BEGIN", (session) => session.pinned.begin()],
   ["COMMIT", (session) => session.commit()],
   ["ROLLBACK", (session) => session.rollback()],
@@ -105,7 +116,8 @@ export class Session {
     public warehouse: string | undefined,
   ) {}
 
-  async run(sql: string, signal: AbortSignal): Promise<Answer> {
+  async run(sent: string, signal: AbortSignal): Promise<Answer> {
+    const sql = sent.replaceAll(` COLLATE '${this.account.collation}'`, "");
     if (this.account.refuses?.test(sql))
       throw new Failure("SQL access control error:\nInsufficient privileges.", "003001");
     if (/\(VALUES\n(?:.*\n)*? {2,}\(.*PARSE_JSON/.test(sql))

@@ -6,6 +6,7 @@ import { type Spelling, type Step, stepsOfPreparations, stepsOfRowChanges, uniqu
 import { type Counts, runSteps, sqlOfSteps } from "../remote/steps.ts";
 import { type Preparation, type ReplaceTable, type Write, WriteError } from "../write.ts";
 import { objectNamed } from "./catalogue.ts";
+import { withCollations } from "./collations.ts";
 import type { SnowflakeLink } from "./link.ts";
 import { type Names, quoteName } from "./names.ts";
 import { type Aside, fill, Scratch } from "./scratch.ts";
@@ -75,10 +76,15 @@ export async function applyWrites(
 async function applyOne(
   { connection, names }: Site,
   part: Write,
-  sql: string,
+  plainSql: string,
   checks: readonly Preparation[],
 ): Promise<Counts> {
   const isCounted = part.kind === "insert" || part.kind === "merge";
+  let sql = plainSql;
+  await forEachPart(part.kind === "replace" ? [part] : [], async (write) => {
+    sql =
+      statementOf({ ...write, columns: await withCollations(connection, write.columns, write.query) }, names) ?? sql;
+  });
   const counts = await runSteps(
     connection,
     [...stepsOfPreparations(checks), { part, kind: "change", sql, isCounted }],
@@ -141,9 +147,10 @@ class Batch {
       await connection.link.describe(write.query, connection.signal);
       return;
     }
+    const columns = await withCollations(connection, write.columns, write.query);
     const name = `${names.schema(write.table)}.${uniqueName("new")}`;
     this.#built.set(write, name);
-    await connection.run(`CREATE TABLE ${name} ${columnList(write.columns)}`, 0);
+    await connection.run(`CREATE TABLE ${name} ${columnList(columns)}`, 0);
   }
 
   /** The rows are committed by now, so neither a cancel nor one failure stops the rest. */

@@ -2,6 +2,7 @@ import type { Column } from "@millrace/model";
 import { forEachPart } from "../parts.ts";
 import type { Connection } from "../remote/connection.ts";
 import type { Step } from "../remote/row-changes.ts";
+import { withCollations } from "./collations.ts";
 import type { SnowflakeLink } from "./link.ts";
 import { columnList } from "./statements.ts";
 
@@ -28,7 +29,10 @@ export class Scratch {
     const { link, signal } = this.connection;
     for (const step of steps) {
       if (step.kind !== "keep") continue;
-      await forEachPart([step.part], async () => this.make(step.name, await link.describe(step.query, signal)));
+      await forEachPart([step.part], async () => {
+        const columns = await link.describe(step.query, signal);
+        await this.make(step.name, await withCollations(this.connection, columns, step.query));
+      });
     }
   }
 

@@ -7,6 +7,7 @@ import {
   StatementType,
 } from "@duckdb/node-api";
 import { messageOf, UserError } from "@millrace/model";
+import { withoutCrashes } from "./crashes.ts";
 import { explainSizeFailure } from "./text-sizes.ts";
 
 const interruptEveryMs = 10;
@@ -47,13 +48,13 @@ export class Connection {
 
   /** Runs exactly one statement. `admit` may refuse it first, by throwing. */
   run(sql: string, admit?: Admit): Promise<DuckDBMaterializedResult> {
-    return this.#watching(async () => this.#runPrepared(await this.#native.prepare(sql), admit));
+    return this.#watching(async () => this.#runPrepared(await this.#native.prepare(withoutCrashes(sql)), admit));
   }
 
   /** The same for a user's statement, which DuckDB may rewrite as several, as it does PIVOT and some ALTERs. */
   runRewritten(sql: string, admit: Admit): Promise<DuckDBMaterializedResult> {
     return this.#watching(async () => {
-      const parts = await this.#native.extractStatements(sql);
+      const parts = await this.#native.extractStatements(withoutCrashes(sql));
       // DuckDB puts SETs of its own around the parts.
       const admitPart: Admit = (type) => (parts.count > 1 && type === StatementType.SET ? undefined : admit(type));
       let result = await this.#runPrepared(await parts.prepare(0), admitPart);
@@ -79,7 +80,7 @@ export class Connection {
 
   /** A query's rows, a chunk at a time. */
   async *stream(query: string): AsyncGenerator<DuckDBValue[][]> {
-    const result = await this.#watching(async () => (await this.#native.prepare(query)).stream());
+    const result = await this.#watching(async () => (await this.#native.prepare(withoutCrashes(query))).stream());
     for (;;) {
       const chunk = await this.#watching(() => result.fetchChunk());
       if (!chunk?.rowCount) return this.signal.throwIfAborted();
@@ -90,7 +91,7 @@ export class Connection {
   /** The columns that a query would give. It is not run. */
   columnsOf(query: string): Promise<{ name: string; type: DuckDBType }[]> {
     return this.#watching(async () => {
-      const statement = await this.#native.prepare(query);
+      const statement = await this.#native.prepare(withoutCrashes(query));
       try {
         const count = statement.statementType === StatementType.SELECT ? statement.columnCount : 0;
         return Array.from({ length: count }, (_, at) => ({

@@ -69,6 +69,22 @@ test("refuses statements whose effect would be lost, or would risk the file", as
   expect((await execute("FROM t")).rows).toEqual([[1]]);
 });
 
+test("refuses what would crash DuckDB, and not a column or a text that only mentions it", async () => {
+  const { session, execute } = await open();
+  const repeated = `'{"a":1,"a":2}'::JSON`;
+  for (const value of [
+    `variant_normalize(${repeated})`,
+    `${repeated}::VARIANT = j`,
+    `CAST(${repeated} AS variant) = j`,
+  ]) {
+    const sql = `SELECT ${value} FROM (VALUES ('{}'::JSON), ('[]')) t(j)`;
+    await expect(session.query(sql)).rejects.toThrow("can crash it");
+    await expect(execute(sql)).rejects.toThrow("can crash it");
+  }
+  expect((await session.query("SELECT 'x::variant' AS variant -- variant_normalize")).rows).toEqual([["x::variant"]]);
+  await expect(execute("CREATE TABLE v (a VARIANT)")).rejects.toThrow("VARIANT");
+});
+
 test("runs what DuckDB rewrites as several statements, and tells a table's definition", async () => {
   const { session, execute } = await open();
   await execute(`CREATE TABLE "a (b)" (n INT NOT NULL DEFAULT 1)`, `INSERT INTO "a (b)" VALUES (2)`);

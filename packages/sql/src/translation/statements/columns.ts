@@ -21,6 +21,9 @@ interface Counter {
   step: number;
 }
 
+/** A column of times keeps this many places of a second, whatever it was declared with. */
+const storedPlaces = 6;
+
 const constraintProperties = [
   "NOT ENFORCED",
   "NOT DEFERRABLE",
@@ -82,6 +85,12 @@ export function readColumn(cursor: Cursor, session: Session): ColumnDefinition {
   const name = exactName(cursor.name(), context.source);
   const syntax = cursor.type();
   const type = declaredType(syntax, context);
+  if (type.kind.startsWith("time") && (type.scale ?? storedPlaces) < storedPlaces) {
+    refuse(
+      `A column of the type ${syntax.name}(${type.scale})`,
+      "Leave out its precision, and cast the values instead.",
+    );
+  }
   const size = type.kind === "text" ? context.source.parseType(syntax.name, syntax.size)?.size : type.size;
   const column: ColumnDefinition = { name, type: { ...type, size } };
   while (!cursor.done && !cursor.sees(",", ")")) {

@@ -18,6 +18,7 @@ import {
   type RefObject,
   useCallback,
   useEffect,
+  useLayoutEffect,
   useMemo,
   useRef,
   useState,
@@ -37,6 +38,7 @@ import { Following, stopFollowing } from "./following.tsx";
 import { tileAround } from "./geometry.ts";
 import { LinkLine } from "./link-line.tsx";
 import { NoteCard } from "./note-card.tsx";
+import { viewOfStart } from "./opening-view.ts";
 import { CanvasMenu, Guides, Overview, Toolbars } from "./overlays.tsx";
 import { type Spots, useAdding } from "./use-adding.tsx";
 import { useClipboard } from "./use-clipboard.ts";
@@ -113,6 +115,9 @@ function Stage(): ReactNode {
   useClipboard(spots);
   useOwnPresence(room);
   useEscapeFromFields();
+  // The view that a job opens in depends on the frame's size.
+  const [isFramed, setFramed] = useState(false);
+  useLayoutEffect(() => setFramed(true), []);
   useEffect(() => {
     if (!selection.has(editedNote.get() ?? "")) editedNote.set(undefined);
   }, [selection]);
@@ -146,7 +151,7 @@ function Stage(): ReactNode {
           onWheelCapture={stopFollowing}
           {...adding.dropHandlers}
         >
-          <Surface frame={frame} pointer={pointer} adding={adding} />
+          {isFramed && <Surface frame={frame} pointer={pointer} adding={adding} />}
         </section>
       </CanvasMenu>
       <div className={styles.announcement} aria-live="polite">
@@ -189,10 +194,11 @@ function Surface({ frame, pointer, adding }: SurfaceProps): ReactNode {
   const hasMinimap = useStore(minimapChoice) ?? job.components.length > mostWithoutMinimap;
   useCommand("view.minimap", () => minimapChoice.set(!hasMinimap));
   // Fitting an empty job would wait for its first component, and then move it from where it was dropped.
-  const [start] = useState(() => ({
-    defaultViewport: viewports.get(entry.room),
-    fitView: !viewports.has(entry.room) && nodes.length > 0,
-  }));
+  const [start] = useState(() => {
+    const size = frame.current?.getBoundingClientRect();
+    const defaultViewport = viewports.get(entry.room) ?? (size && viewOfStart(job, size));
+    return { defaultViewport, fitView: !defaultViewport && nodes.length > 0 };
+  });
 
   // React Flow hands this to every node and edge, so a new function would redraw them all.
   const selectForMenu = useCallback(

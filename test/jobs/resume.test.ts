@@ -234,6 +234,21 @@ test("a step that was stopped is named as unfinished, and runs again", async () 
   expect(await bench.lines()).toEqual(["first", "second"]);
 });
 
+test("a run that stopped on its way from a failure to End Failure goes on from that failure", async () => {
+  const { bench, run, open } = await scene();
+  const job = orchestration("job", {
+    Gated: gated("gated"),
+    Done: log("done"),
+    Alert: log("alert", onFailure("Gated")),
+    End: step("end-failure"),
+  });
+  const stop = new AbortController();
+  await run(job, { signal: stop.signal, onTask: ({ componentName }) => componentName === "Alert" && stop.abort() });
+  await open();
+  expect((await run(job)).status).toBe("SUCCESS");
+  expect(await bench.lines()).toEqual(["gated", "done"]);
+});
+
 test("what a lost transaction wrote is written again, though the fixed job has no Begin", async () => {
   const { bench, run, open } = await scene();
   const steps = { Lost: log("lost once"), Gated: gated("gated") };

@@ -8,7 +8,7 @@ interface Pin
     "inTransaction" | "writeCount" | "settledCount" | "commit" | "rollback" | "abort" | "close"
   > {
   begin(renewed: boolean): Promise<void>;
-  waitFor(party: Party | undefined): void;
+  waitFor(parties: readonly Party[]): void;
 }
 
 type SessionClass<Host, Access, Made> = new (host: Host, settings: SessionSettings, access: Access) => Made;
@@ -56,8 +56,8 @@ export function pinnedSubclassOf<Host, Access>(
       this.pinned.abort();
     }
 
-    waitFor(session: Session | undefined): void {
-      this.pinned.waitFor(session instanceof Base ? session.party : undefined);
+    waitFor(sessions: readonly Session[]): void {
+      this.pinned.waitFor(sessions.flatMap((session) => (session instanceof Base ? session.party : [])));
     }
 
     close(): Promise<void> {

@@ -3,7 +3,7 @@ import { UserError } from "@millrace/model";
 /** Whoever holds or wants tables: a session, or one operation of it. */
 export class Party {
   /** Whose work this one cannot go on without. */
-  awaiting?: Party;
+  awaiting: readonly Party[] = [];
 
   constructor(readonly parent?: Party) {}
 
@@ -76,7 +76,8 @@ export class TableLocks {
 
   #neededBy(party: Party): Party[] {
     const { awaiting } = party;
-    if (awaiting) return [...this.#waits.keys()].filter((waiter) => waiter.isWithin(awaiting));
+    if (awaiting.length > 0)
+      return [...this.#waits.keys()].filter((waiter) => awaiting.some((each) => waiter.isWithin(each)));
     const holder = this.#holders.get(this.#waits.get(party)?.table.key ?? "");
     return holder ? [holder] : [];
   }

@@ -120,7 +120,7 @@ export interface PinnedSession extends Session {
   /** Leaves the open transaction fit only to be rolled back. */
   abort(): void;
   /** Says whose work the transaction cannot go on without, if any, so that none of that waits for it in turn. */
-  waitFor(session: Session | undefined): void;
+  waitFor(sessions: readonly Session[]): void;
   /** Rolls back whatever is open. The session can still read afterwards, as the one that it came from does. */
   close(): Promise<void>;
 }

@@ -123,6 +123,38 @@ test.each([
   expect(await bench.lines()).toEqual(table === "log" ? [] : ["inside"]);
 });
 
+test.each([
+  ["reaches it", "success", /^Ran/, ["inside", "outside"]],
+  ["never does", "failure", /^Outside: The table "LOG" is held by a transaction/, []],
+])(
+  "a step that does not lead to a transaction's And waits for its table, where the other branch %s",
+  async (_, link, message, lines) => {
+    const bench = await loggingBench("snowflake");
+    const job = orchestration("job", {
+      Begin: begin(),
+      Inside: log("inside"),
+      Gate: sql("SELECT 1", { from: ["Start"] }),
+      Outside: log("outside"),
+      First: sql("SELECT 1", { from: ["Gate"] }),
+      Second: sql("SELECT 2"),
+      Third: sql("SELECT 3", { link }),
+      And: step("and", {}, { from: ["Inside", "Third"] }),
+      Commit: commit(always),
+    });
+    // Nothing else works until the transaction has its table.
+    const saved = new Map();
+    const onTask = ({ componentName, status }) => saved.set(componentName, status);
+    const beforeWrite = async () => {
+      if (saved.get("Gate") === "RUNNING" && !saved.has("held")) {
+        saved.set("held", true);
+        await expect.poll(() => saved.get("Inside"), { interval: 2 }).toBe("SUCCESS");
+      }
+    };
+    expect((await bench.run(job, { onTask, beforeWrite, stepsPerJob: 1 })).message).toMatch(message);
+    expect(await bench.lines()).toEqual(lines);
+  },
+);
+
 test("of two transactions that want each other's tables, one fails by name", async () => {
   const { workspace } = await Bench.open("duckdb");
   const session = workspace.warehouse.session({ defaults: {}, dialect: workspace.warehouse.dialect });

@@ -71,6 +71,10 @@ export class Frame {
   readonly steps: Turns;
   /** The transactions that cannot go on until other branches of this job have. */
   readonly waiting = new Set<Transaction>();
+  /** The branches that have reached each And, by its id. */
+  readonly atAnds = new Map<string, readonly Branch[]>();
+  /** The id of the component at which each branch is, in a job that has an And. */
+  readonly underWay = new Map<Branch, string>();
 
   constructor(
     readonly run: Run,
@@ -85,6 +89,27 @@ export class Frame {
   /** A waiting transaction's turn is lent to the steps that it waits for, which might otherwise never get one. */
   takeConnection(signal: AbortSignal): Promise<Release> {
     return this.run.connections.take(signal, () => this.#isAwaited());
+  }
+
+  /** The same for a place among the job's steps, since those that have them may be waiting for its tables. */
+  takeTurn(signal: AbortSignal): Promise<Release> {
+    return this.steps.take(signal, () => this.waiting.size > 0);
+  }
+
+  /** Tells each waiting transaction whose work it needs: the steps that lead to its Ands or, with none, the job's end. */
+  reviewWaits(): void {
+    if (this.waiting.size === 0) return;
+    for (const transaction of this.waiting) {
+      const ands = [...this.atAnds].filter(([, branches]) => branches.some((each) => each.transaction === transaction));
+      const needed = [...this.underWay].flatMap(([branch, componentId]) => {
+        const later = this.graph.downstream(componentId);
+        if (!ands.some(([id]) => later.has(id))) return [];
+        return branch.transaction?.state === "open" ? [branch.session, branch.transaction.session] : branch.session;
+      });
+      transaction.session.waitFor(needed.length > 0 ? needed : [this.session]);
+    }
+    this.steps.reconsider();
+    this.run.connections.reconsider();
   }
 
   #isAwaited(): boolean {

@@ -17,19 +17,19 @@ export class Holdings {
   turn(): Promise<void> {
     const { frame, signal, transaction } = this.branch;
     if (transaction?.state === "open") return Promise.resolve();
-    this.#turn ??= frame.steps.take(signal).then((release) => void this.#releases.push(release));
+    this.#turn ??= frame.takeTurn(signal).then((release) => void this.#releases.push(release));
     return this.#turn;
   }
 
   async session(): Promise<Session> {
-    return (await this.#join()) ?? this.branch.frame.session;
+    return (await this.#join()) ?? this.branch.session;
   }
 
   /** The same, on one connection for as long as the step runs. */
   pinned(signal?: AbortSignal): Promise<PinnedSession> {
     this.#pinned ??= this.#join(signal).then(async (joined) => {
       if (joined) return joined;
-      const session = await this.branch.frame.session.pin();
+      const session = await this.branch.session.pin();
       this.#releases.push(() => session.close());
       return session;
     });

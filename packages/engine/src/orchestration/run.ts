@@ -3,7 +3,7 @@ import { assertRunnable } from "../checks/check-job.ts";
 import { type Outcome, startType } from "../contract/step.ts";
 import { summarise } from "../diagnostics.ts";
 import type { JobRun } from "../job-run.ts";
-import { blame, type Causes, causesAfter, type Unhandled } from "../resume/blame.ts";
+import { blame, blameEarly, type Causes, causesAfter, type Unhandled } from "../resume/blame.ts";
 import type { Past } from "../resume/past.ts";
 import { restoreComputed } from "../variables/saved.ts";
 import type { Variables } from "../variables/variables.ts";
@@ -35,7 +35,8 @@ export async function runOrchestration(
 
   restoreComputed(variables.slots, past?.find(job.id, first.id)?.checkpoint.computed ?? []);
   const frame = new Frame(run, graph, session, caller?.frame);
-  const flow = new Flow(variables, part && graph.downstream(first.id).add(first.id), part?.extent === "only");
+  const hasAnd = job.components.some((each) => stepDefinition(jobRun.workspace, each)?.role === "and");
+  const flow = new Flow(variables, part && graph.downstream(first.id).add(first.id), part?.extent === "only", hasAnd);
   const begun = new Set<Transaction>();
   const root = {
     ...jobRun,
@@ -85,6 +86,7 @@ class Flow {
     /** The components that may run, where that is not all of them. */
     private readonly included: ReadonlySet<string> | undefined,
     private readonly followsNoLink: boolean,
+    private readonly hasAnd: boolean,
   ) {
     this.#initial = variables.fork();
   }
@@ -95,6 +97,7 @@ class Flow {
     const ending = await runStep(branch, component, { parentId }).catch(
       (error: unknown): Ending => ({ status: "FAILED", message: String(error) }),
     );
+    frame.underWay.delete(branch);
     if (!ending) {
       this.cancelled = true;
       return;
@@ -112,10 +115,17 @@ class Flow {
     const next = links.flatMap((link) => {
       const variables = links.length > 1 ? branch.variables.fork() : branch.variables;
       const causes = causesAfter(frame.graph, link, ending, branch.causes);
+      blameEarly(frame.graph, link, causes, (each) => stepDefinition(branch.workspace, each)?.role);
       return this.#arrive(link, { ...branch, variables, previous, causes }) ?? [];
     });
+    for (const each of this.hasAnd ? next : []) {
+      // A session of its own tells a step that a transaction waits for from one that can wait for the transaction.
+      each.branch.session = frame.session.nested();
+      frame.underWay.set(each.branch, each.target.id);
+    }
     for (const each of next) each.branch.transaction?.carry(1, frame);
     branch.transaction?.carry(-1, frame);
+    frame.reviewWaits();
     await Promise.all(next.map((each) => this.follow(each.target, each.branch)));
   }
 
@@ -137,6 +147,7 @@ class Flow {
 
     const { branches: arrivals, causes } = this.#arrivals.get(target.id) ?? { branches: [], causes: [] };
     this.#arrivals.set(target.id, { branches: arrivals, causes });
+    if (role === "and") branch.frame.atAnds.set(target.id, arrivals);
     const inputs = graph.incoming(target.id).filter(({ source }) => this.included?.has(source) ?? true);
     if (branch.causes) causes.push(branch.causes);
     if (arrivals.push(branch) !== (role === "and" ? inputs.length : 1)) return undefined;

@@ -139,7 +139,7 @@ async function callJob(
   const workspace = within ? withinSharedJob(branch.workspace, within) : branch.workspace;
   const job = await workspace.jobs.load(id);
   const variables = await branch.variables.enter(job, given);
-  const session = job.kind === "transformation" ? await holdings.session() : frame.session.nested();
+  const session = job.kind === "transformation" ? await holdings.session() : branch.session.nested();
   if (job.kind === "transformation") task.update({ checkpoint: { ...task.state.checkpoint, isWhole: true } });
   const tools = toolsOf(workspace, session);
   const run = { workspace, runId, tasks, signal, beforeWrite, job, variables, session, tools, parentId: task.state.id };

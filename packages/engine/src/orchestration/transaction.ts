@@ -39,7 +39,7 @@ export class Transaction {
     const release = await branch.frame.takeConnection(branch.signal);
     let session: PinnedSession | undefined;
     try {
-      session = await branch.frame.session.pin();
+      session = await branch.session.pin();
       await session.begin({ renewed: true });
     } catch (error) {
       await Promise.resolve(session?.close()).finally(release);
@@ -110,8 +110,8 @@ export class Transaction {
     this.#waitingIn?.waiting.delete(this);
     this.#waitingIn = frame;
     frame?.waiting.add(this);
-    this.session.waitFor(frame?.session);
-    frame?.run.connections.reconsider();
+    if (frame) frame.reviewWaits();
+    else this.session.waitFor([]);
   }
 
   async #end(ending: "commit" | "rollback", branch?: Branch): Promise<void> {

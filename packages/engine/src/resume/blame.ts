@@ -1,4 +1,5 @@
-import type { JobGraph, Link } from "@millrace/model";
+import type { Component, JobGraph, Link } from "@millrace/model";
+import type { StepDefinition } from "../contract/step.ts";
 import type { Ending } from "../orchestration/branch.ts";
 
 interface Failure {
@@ -24,6 +25,24 @@ export function blame(graph: JobGraph, { componentId, ending, causes, onlyReport
   const reported = flattened(causes).filter((cause) => onlyReports || !afterSuccess(graph, cause).has(componentId));
   for (const cause of reported) cause.ending.blame?.();
   if (!onlyReports || reported.length === 0) ending.blame?.();
+}
+
+/** Marks the failures behind a branch once `link` binds it to reach an End Failure, since the process may die on the way. */
+export function blameEarly(
+  graph: JobGraph,
+  link: Link,
+  causes: Causes,
+  roleOf: (component: Component) => StepDefinition["role"],
+): void {
+  if (causes.length === 0 || link.kind === "success" || link.kind === "unconditional") return;
+  const roleAt = (id: string): StepDefinition["role"] => {
+    const component = graph.component(id);
+    return component && !component.disabled ? roleOf(component) : undefined;
+  };
+  const isSure = ({ kind, source }: Link): boolean =>
+    (kind === "success" || kind === "unconditional") && roleAt(source) !== "and";
+  const ahead = [link.target, ...graph.downstream(link.target, isSure)];
+  if (ahead.some((id) => roleAt(id) === "reportFailure")) for (const { ending } of flattened(causes)) ending.blame?.();
 }
 
 /** The failures that still account for where a branch is, once it has followed `link`. */

@@ -91,9 +91,9 @@ export class PinnedAccess implements Access {
     if (this.connection.outer) this.connection.outer.aborted = true;
   }
 
-  waitFor(party: Party | undefined): void {
-    this.party.awaiting = party;
-    if (party) this.database.tableLocks.failEndlessWaits();
+  waitFor(parties: readonly Party[]): void {
+    this.party.awaiting = parties;
+    if (parties.length > 0) this.database.tableLocks.failEndlessWaits();
   }
 
   close(): Promise<void> {

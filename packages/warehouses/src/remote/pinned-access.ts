@@ -87,9 +87,9 @@ export class PinnedAccess<L extends Link> implements Access<L> {
     if (this.#transaction) this.#transaction.aborted = true;
   }
 
-  waitFor(party: Party | undefined): void {
-    this.party.awaiting = party;
-    if (party) this.warehouse.tableLocks.failEndlessWaits();
+  waitFor(parties: readonly Party[]): void {
+    this.party.awaiting = parties;
+    if (parties.length > 0) this.warehouse.tableLocks.failEndlessWaits();
   }
 
   close(): Promise<void> {

@@ -4,7 +4,7 @@ import { expect } from "@playwright/test";
 import type { Builder } from "./builder.ts";
 
 /** Called wherever the tutorial has a picture. */
-export type Pause = (picture: string) => Promise<unknown>;
+type Pause = (picture: string) => Promise<unknown>;
 
 /** What the tutorial gives its reader to paste. */
 function blockOf(language: string) {

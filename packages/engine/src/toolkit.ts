@@ -60,11 +60,12 @@ export function toolsOf(workspace: SqlWorkspace, metadata: Metadata): Tools {
     );
   }
 
-  async function expression(text: string, scope: readonly Relation[]): Promise<Expression> {
+  async function expression(text: string, scope: readonly Relation[], type?: DataType): Promise<Expression> {
     for (const { columns } of scope) assertDistinctNames(columns, sql);
     const translated = await translatorOf(workspace).expression(text, scope, metadata);
     // A comment at the end would swallow whatever is put after the expression.
     const closed = /(--|\/\/)[^\n]*$/.test(translated) ? `${translated}\n` : translated;
+    if (type) return { sql: closed, type };
     const describe = (relations: readonly Relation[]): Promise<Column[]> => {
       const from = relations.map(({ name = "input", columns }) => `(${standIn(columns, sql)}) AS ${sql.name(name)}`);
       return metadata.describe(select({ columns: [`(${closed})`], from: from.join(", ") }));

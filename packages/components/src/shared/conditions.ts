@@ -30,9 +30,17 @@ interface Comparison {
 }
 
 /** The warehouse's SQL for one such row. */
-export function comparison(row: Comparison, columns: readonly Column[], tools: Tools): Promise<string> {
+export async function comparison(row: Comparison, columns: readonly Column[], tools: Tools): Promise<string> {
   const test = testOf(row, columns, tools.sql);
-  return condition(row.qualifier === "Not" ? `NOT (${test})` : test, [{ columns }], tools);
+  const text = row.qualifier === "Not" ? `NOT (${test})` : test;
+  if (!isAlwaysValid(row)) return condition(text, [{ columns }], tools);
+  return (await tools.expression(text, [{ columns }], tools.sql.type({ kind: "boolean" }))).sql;
+}
+
+/** No warehouse could find fault with these, so they are spared the trip to one. */
+function isAlwaysValid({ column, comparator, value }: Comparison): boolean {
+  const isOfNumbers = ["number", "float"].includes(column.type.kind) && numberPattern.test(value.text.trim());
+  return comparator === "Null" || (comparator in operators && isOfNumbers);
 }
 
 /** The warehouse's SQL for an expression, in the project's dialect, that must be true or false. */

@@ -16,8 +16,8 @@ export interface Tools {
   metadata: Metadata;
   /** A table's columns; fails by name where there is no such table. */
   columnsOf(table: TableName): Promise<Column[]>;
-  /** Translates, checks and types a user's expression over the columns of `scope`. */
-  expression(text: string, scope: readonly Relation[]): Promise<Expression>;
+  /** Translates, checks and types a user's expression over the columns of `scope`. Given its `type`, only translates it. */
+  expression(text: string, scope: readonly Relation[], type?: DataType): Promise<Expression>;
   /** The same for a user's query, which may select from `relations` by name. Gives the warehouse's SQL. */
   query(text: string, relations: readonly Relation[]): Promise<string>;
   /** A column as `type`, by the rules of the project's dialect. `owner` is the alias of the rows that hold it. */

@@ -1,7 +1,7 @@
 import type { ApiAuthentication } from "@millrace/model";
 import type { ReactNode } from "react";
-import { SecretInput } from "../secrets/secret-input.tsx";
-import { FieldRow, Labelled, SelectField, TextField } from "../ui/form.tsx";
+import { SecretField } from "../secrets/secret-input.tsx";
+import { FieldRow, SelectField, TextField } from "../ui/form.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import { binder, optionsOf } from "./binding.ts";
 
@@ -70,20 +70,14 @@ export function AuthenticationFields({
         </>
       )}
       {value.kind !== "none" && (
-        <Labelled
+        <SecretField
           label={secretLabels[value.kind]}
           help="It is kept in the password manager. The profile holds only its name."
-        >
-          {(id) => (
-            <SecretInput
-              id={id}
-              projectId={project.id}
-              suggestedName={profileName}
-              value={value.secret}
-              onChange={(secret) => onChange({ ...value, secret })}
-            />
-          )}
-        </Labelled>
+          projectId={project.id}
+          suggestedName={profileName}
+          value={value.secret}
+          onChange={(secret) => onChange({ ...value, secret })}
+        />
       )}
     </>
   );

@@ -9,8 +9,8 @@ import { QueryState } from "../graphql/query-state.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Closable, Dialog, DialogFooter } from "../ui/dialog.tsx";
 import { EmptyState, Notice } from "../ui/states.tsx";
-import { ConflictCard } from "../versions/conflict-card.tsx";
-import { byPath, JobChangeLabel } from "../versions/job-changes.tsx";
+import { ConflictList } from "../versions/conflict-list.tsx";
+import { ChangedJobs } from "../versions/job-changes.tsx";
 import styles from "../versions/merge.module.css";
 import { useOptionalOpenJob } from "../workspace/open-job.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
@@ -58,29 +58,15 @@ export function PullDialog({
             The branch's files differ in nothing that this version lacks. Pull to catch up with it.
           </EmptyState>
         )}
-        {conflicts.length > 0 && <h3>Both the branch and the version changed these</h3>}
-        {conflicts.map((conflict) => (
-          <ConflictCard
-            key={conflict.id}
-            conflict={conflict}
-            versionNames={{ SOURCE: `the branch ${source}`, TARGET: `the version ${version.name}` }}
-            names={names}
-            taken={taken[conflict.id]}
-            onTake={(side) => setTaken({ ...taken, [conflict.id]: side })}
-          />
-        ))}
-        {changes.length > 0 && (
-          <>
-            <h3>What changes in {version.name}</h3>
-            <ul className={styles.jobs} aria-label="Jobs that change">
-              {byPath(changes).map((change) => (
-                <li key={change.id}>
-                  <JobChangeLabel change={change} />
-                </li>
-              ))}
-            </ul>
-          </>
-        )}
+        <ConflictList
+          title="Both the branch and the version changed these"
+          conflicts={conflicts}
+          versionNames={{ SOURCE: `the branch ${source}`, TARGET: `the version ${version.name}` }}
+          names={names}
+          taken={taken}
+          onChange={setTaken}
+        />
+        <ChangedJobs changes={changes} versionName={version.name} />
         {projectChanges.length > 0 && (
           <>
             <h3>What changes in the project, for every version</h3>

@@ -5,10 +5,10 @@ import {
   DisconnectRepositoryDocument,
   type RepositoryFragment,
 } from "../graphql/generated.ts";
-import { SecretInput } from "../secrets/secret-input.tsx";
+import { SecretField } from "../secrets/secret-input.tsx";
 import { Button } from "../ui/button.tsx";
 import { type Closable, FormDialog } from "../ui/dialog.tsx";
-import { FieldRow, type FormValues, Labelled, TextField } from "../ui/form.tsx";
+import { FieldRow, type FormValues, TextField } from "../ui/form.tsx";
 import { attempt } from "../ui/notify.ts";
 import { Notice } from "../ui/states.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
@@ -58,17 +58,13 @@ export function RepositoryDialog({ saved, onChanged, onClose }: RepositoryProps)
       />
       <FieldRow>
         <TextField label="Username" name="username" defaultValue={saved?.username} />
-        <Labelled label="Password or token">
-          {(id) => (
-            <SecretInput
-              id={id}
-              projectId={projectId}
-              suggestedName="Git token"
-              value={passwordName}
-              onChange={setPasswordName}
-            />
-          )}
-        </Labelled>
+        <SecretField
+          label="Password or token"
+          projectId={projectId}
+          suggestedName="Git token"
+          value={passwordName}
+          onChange={setPasswordName}
+        />
       </FieldRow>
       {saved && (
         <Notice tone="info" action={<Button onClick={() => attempt(disconnect)}>Disconnect</Button>}>

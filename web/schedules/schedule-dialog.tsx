@@ -10,7 +10,7 @@ import {
   TestScheduleDocument,
   UpdateScheduleDocument,
 } from "../graphql/generated.ts";
-import { SecretInput } from "../secrets/secret-input.tsx";
+import { SecretField } from "../secrets/secret-input.tsx";
 import { useRunOptions } from "../tasks/use-run-options.tsx";
 import { Button } from "../ui/button.tsx";
 import { byName } from "../ui/by-name.ts";
@@ -20,7 +20,6 @@ import {
   FieldRow,
   type FormValues,
   formValues,
-  Labelled,
   type Option,
   SelectField,
   submitHandler,
@@ -156,17 +155,14 @@ export function ScheduleDialog({ schedule, onClose }: Closable & { schedule?: Sc
               defaultValue={schedule?.mailTo ?? ""}
               help="Addresses, with commas between."
             />
-            <Labelled label="On failure, post to" help="A webhook, kept as a password.">
-              {(id) => (
-                <SecretInput
-                  id={id}
-                  projectId={projectId}
-                  suggestedName="Failure webhook"
-                  value={webhook}
-                  onChange={setWebhook}
-                />
-              )}
-            </Labelled>
+            <SecretField
+              label="On failure, post to"
+              help="A webhook, kept as a password."
+              projectId={projectId}
+              suggestedName="Failure webhook"
+              value={webhook}
+              onChange={setWebhook}
+            />
           </FieldRow>
         </section>
         <div className={styles.outcome}>

@@ -5,7 +5,7 @@ import { request } from "../graphql/client.ts";
 import { StorePasswordDocument } from "../graphql/generated.ts";
 import { IconButton } from "../ui/button.tsx";
 import { FormDialog } from "../ui/dialog.tsx";
-import { type FormValues, Select, TextField } from "../ui/form.tsx";
+import { type FormValues, Labelled, Select, TextField } from "../ui/form.tsx";
 import { PasswordField } from "./password-field.tsx";
 import { refreshSecrets, useSecrets } from "./use-secrets.ts";
 
@@ -74,5 +74,13 @@ export function SecretInput({
         </FormDialog>
       )}
     </div>
+  );
+}
+
+export function SecretField({ label, help, ...input }: SecretInputProps & { label: string; help?: string }): ReactNode {
+  return (
+    <Labelled label={label} help={help}>
+      {(id) => <SecretInput {...input} id={id} />}
+    </Labelled>
   );
 }

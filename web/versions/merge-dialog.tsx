@@ -13,8 +13,8 @@ import { EmptyState, Notice } from "../ui/states.tsx";
 import { useOptionalOpenJob } from "../workspace/open-job.tsx";
 import { useWorkspace } from "../workspace/workspace-context.ts";
 import { CompareDialog } from "./compare-dialog.tsx";
-import { ConflictCard } from "./conflict-card.tsx";
-import { byPath, JobChangeLabel } from "./job-changes.tsx";
+import { ConflictList } from "./conflict-list.tsx";
+import { ChangedJobs } from "./job-changes.tsx";
 import styles from "./merge.module.css";
 import { likelyPair, VersionField } from "./version-field.tsx";
 
@@ -95,32 +95,23 @@ export function MergeDialog({ onClose }: Closable): ReactNode {
             {versionNames.TARGET} already has every change of {versionNames.SOURCE}.
           </EmptyState>
         )}
-        {conflicts.length > 0 && <h3>Both versions changed these</h3>}
-        {conflicts.map((conflict) => (
-          <ConflictCard
-            key={conflict.id}
-            conflict={conflict}
-            versionNames={versionNames}
-            names={names}
-            taken={taken[conflict.id]}
-            onTake={(side) => setTaken({ ...taken, [conflict.id]: side })}
-          />
-        ))}
-        {changes.length > 0 && (
-          <>
-            <h3>What changes in {versionNames.TARGET}</h3>
-            <ul className={styles.jobs} aria-label="Jobs that change">
-              {byPath(changes).map((change) => (
-                <li key={change.id}>
-                  <JobChangeLabel change={change} />
-                  <Button variant="ghost" aria-label={`Compare ${change.path}`} onClick={() => compare(change.id)}>
-                    Compare
-                  </Button>
-                </li>
-              ))}
-            </ul>
-          </>
-        )}
+        <ConflictList
+          title="Both versions changed these"
+          conflicts={conflicts}
+          versionNames={versionNames}
+          names={names}
+          taken={taken}
+          onChange={setTaken}
+        />
+        <ChangedJobs
+          changes={changes}
+          versionName={versionNames.TARGET}
+          action={({ id, path }) => (
+            <Button variant="ghost" aria-label={`Compare ${path}`} onClick={() => compare(id)}>
+              Compare
+            </Button>
+          )}
+        />
       </div>
       {merge.error && <Notice tone="error">{merge.error.message}</Notice>}
       <DialogFooter>

@@ -1,5 +1,6 @@
 import type { Access, Outside } from "@millrace/connectors";
 import type { Properties } from "@millrace/engine";
+import { encryptionOf } from "../shared/encryption.ts";
 import { anyPlace, folderPlace, homeIsRoot, hostKey, sftpKey, withSecrets } from "./places.ts";
 
 const fromServer = { shownWhen: { property: "sourceType", is: ["HTTP", "HTTPS", "SFTP"] } } as const;
@@ -150,10 +151,9 @@ export function sourceAccess(properties: Transfer, outside: Outside): Promise<Ac
 
 export function targetAccess(properties: Transfer, outside: Outside): Promise<Access> {
   const { accessControlListOptions: acl, encryption = "None", kmsKeyId } = properties;
-  const encryptions = {
-    None: undefined,
-    "S3 Encryption": { kind: "s3" },
-    "KMS Encryption": { kind: "kms", keyId: kmsKeyId || undefined },
-  } as const;
-  return withSecrets(outside, { ...loginOf(properties, targetLogin), acl, encryption: encryptions[encryption] });
+  return withSecrets(outside, {
+    ...loginOf(properties, targetLogin),
+    acl,
+    encryption: encryptionOf(encryption, kmsKeyId),
+  });
 }

@@ -3,6 +3,7 @@ import type { WrittenFormat } from "@millrace/connectors";
 import { defineStep, type Properties, type StepDefinition } from "@millrace/engine";
 import { countOf } from "@millrace/model";
 import { select, tableLabel } from "@millrace/sql";
+import { encryptionOf } from "../shared/encryption.ts";
 import { step } from "../shared/ports.ts";
 import { onlySupports, schemaProperties, switchedOff, warehouseProperty } from "../shared/properties.ts";
 import {
@@ -181,12 +182,7 @@ function fileUnload({ type, label, key, scheme, example, icons }: Store): StepDe
       const url = location.trim().replace(/\/?$/, "/") + (properties.filePrefix.trim().replace(/^\/+/, "") || "data");
       const format = await formatOf(properties);
       const values = { ...(await temporalFormatsOf(properties)), trim: properties.trimSpace };
-      const encryptions = {
-        None: undefined,
-        "S3 Encryption": { kind: "s3" },
-        "KMS Encryption": { kind: "kms", keyId: kmsKeyId || undefined },
-      } as const;
-      const access = { encryption: encryptions[encryption] };
+      const access = { encryption: encryptionOf(encryption, kmsKeyId) };
       const maxFileBytes = fileBytesOf(properties);
       return {
         sql: query,

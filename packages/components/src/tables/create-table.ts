@@ -9,7 +9,7 @@ import {
 } from "@millrace/engine";
 import { type DataType, UserError } from "@millrace/model";
 import { findNamed, tableLabel } from "@millrace/sql";
-import { createMethods } from "../objects/create-method.ts";
+import { createMethodProperty, createMethods } from "../objects/create-method.ts";
 import { columnDefinition, definedType } from "../shared/column-types.ts";
 import { layoutOf, layoutProperties } from "../shared/layout.ts";
 import { operand } from "../shared/operand.ts";
@@ -27,12 +27,9 @@ export const createTable = defineStep({
   ddl: true,
   properties: [
     {
+      ...createMethodProperty,
       key: "createMethod",
       aliases: ["createReplace"],
-      label: "Create Method",
-      kind: "choice",
-      options: ["Create", "Create If Not Exists", "Replace"],
-      default: "Create If Not Exists",
       help: "Where the table exists, Create fails, Create If Not Exists leaves it, and Replace drops it with its rows.",
     },
     ...schemaProperties,

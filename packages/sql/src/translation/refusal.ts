@@ -32,3 +32,14 @@ export function refuse(construct: string, advice?: string): never {
 export function reject(message: string): never {
   throw new UserError(message);
 }
+
+/** What a statement fails with on any warehouse, when it meets a value that cannot be translated. `%s` is the value. */
+export const lateRefusals = {
+  longVariant: "The VARIANT %s has too many digits to be used without a cast on this warehouse.",
+  sortedVariant: "Sorting by the VARIANT %s cannot be translated for this warehouse. Add a cast.",
+  offset: "The offset of '%s' cannot be kept on this warehouse. Cast it to TIMESTAMP_LTZ for the same moment in UTC.",
+  nullInArray:
+    "A NULL in an array cannot be translated for this warehouse. Leave it out with ARRAY_CONSTRUCT_COMPACT, or put PARSE_JSON('null') in its place.",
+  superCast: (type: string): string =>
+    `A cast of the SUPER value %s to ${type} cannot be translated for this warehouse.`,
+};

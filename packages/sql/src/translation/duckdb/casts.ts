@@ -11,6 +11,7 @@ import {
   toEachScalar,
   unchanged,
 } from "../converting.ts";
+import { lateRefusals } from "../refusal.ts";
 import { sql } from "../sql-text.ts";
 import type { Context, Conversion, Target } from "../target.ts";
 import { decimal, labelOfType, type SqlType, scaleOf, sizeOf, types, type Value, wholeDigits } from "../values.ts";
@@ -46,10 +47,7 @@ function superToScalar(value: Value, to: SqlType): string | undefined {
   const fits = { text: "= 'VARCHAR'", boolean: "= 'BOOLEAN'", number: isNumberType, float: isNumberType }[
     to.kind as string
   ];
-  const mismatch = fail(
-    `A cast of the SUPER value %s to ${labelOfType(to)} cannot be translated for this warehouse.`,
-    value,
-  );
+  const mismatch = fail(lateRefusals.superCast(labelOfType(to)), value);
   const type = jsonType(value);
   return (
     fits &&
@@ -69,7 +67,7 @@ const variantToScalar: Converter = (value, to, context, how) => {
   // A long key would otherwise equal its neighbours.
   const tooLong =
     to.kind === "float" && how === "implicit"
-      ? sql` WHEN regexp_full_match(${content}, '-?\\d{16,}') THEN ${fail("The VARIANT %s has too many digits to be used without a cast on this warehouse.", value)}`
+      ? sql` WHEN regexp_full_match(${content}, '-?\\d{16,}') THEN ${fail(lateRefusals.longVariant, value)}`
       : "";
   const fromText = convert(content, to, how, context).sql;
   return isNumeric || to.kind === "boolean" ? `CASE ${other}${tooLong} ELSE ${fromText} END` : fromText;

@@ -1,6 +1,6 @@
 /** VARIANT and SUPER values are JSON here. */
 import { pathSteps } from "../literals.ts";
-import { refuse } from "../refusal.ts";
+import { lateRefusals, refuse } from "../refusal.ts";
 import { sql } from "../sql-text.ts";
 import { types, type Value } from "../values.ts";
 import { fail, once, quote } from "./expressions.ts";
@@ -36,7 +36,7 @@ export function sortKey(value: Value): string {
   return once([value], (json) => {
     const content = { sql: jsonText(json), type: types.text };
     const scalars = sql`WHEN ${jsonType(json)} = 'BOOLEAN' THEN (1, 0e0, ${content}) WHEN ${isJsonNumber(json)} THEN (2, CAST(${content} AS DOUBLE), ${content}) WHEN ${jsonType(json)} = 'VARCHAR' THEN (3, 0e0, ${content})`;
-    return sql`CASE ${scalars} WHEN ${json} IS NOT NULL THEN ${fail("Sorting by the VARIANT %s cannot be translated for this warehouse. Add a cast.", json)} END`;
+    return sql`CASE ${scalars} WHEN ${json} IS NOT NULL THEN ${fail(lateRefusals.sortedVariant, json)} END`;
   });
 }
 

@@ -1,5 +1,6 @@
 /** Text read as another type. Each gives NULL for text that the source dialect would not accept. */
 import { plainMoment } from "../literals.ts";
+import { lateRefusals } from "../refusal.ts";
 import { sql } from "../sql-text.ts";
 import type { Context } from "../target.ts";
 import { type SqlType, types, type Value } from "../values.ts";
@@ -59,10 +60,7 @@ export function parseMoment(text: Value, type: SqlType, { redshift }: Context): 
   if (type.kind === "date") return cast(wallClock, type).sql;
   const shift = `TIMESTAMPTZ '2000-01-01 00:00:00' - CAST('2000-01-01 00:00:00' || ${part(2)} AS TIMESTAMPTZ)`;
   if (type.variety !== "offset") return cast(`${wallClock} - (${shift})`, types.timestamptz).sql;
-  const refusal = fail(
-    "The offset of '%s' cannot be kept on this warehouse. Cast it to TIMESTAMP_LTZ for the same moment in UTC.",
-    text,
-  );
+  const refusal = fail(lateRefusals.offset, text);
   return `CASE WHEN regexp_matches(${part(2)}, '[1-9]') THEN ${refusal} ELSE ${cast(wallClock, type).sql} END`;
 }
 

@@ -1,5 +1,6 @@
 import { fail, quote } from "../duckdb/expressions.ts";
 import { comparedAsJson, elements, sortKey } from "../duckdb/json.ts";
+import { lateRefusals } from "../refusal.ts";
 import { commaList, sql } from "../sql-text.ts";
 import { types, type Value } from "../values.ts";
 import { constantOf, type Family, type Invocation, type Rule, refused } from "./rule.ts";
@@ -23,9 +24,7 @@ function ofArray(
 function element(call: Invocation, value: Value): string {
   const item = asVariant(call, value);
   if (call.nullsMayBeJson || value.constant !== undefined) return item.sql;
-  const refusal =
-    "A NULL in an array cannot be translated for this warehouse. Leave it out with ARRAY_CONSTRUCT_COMPACT, or put PARSE_JSON('null') in its place.";
-  return sql`coalesce(${item}, ${fail(refusal)})`;
+  return sql`coalesce(${item}, ${fail(lateRefusals.nullInArray)})`;
 }
 
 /** Fails on an element that is not a boolean, a number or a string. */

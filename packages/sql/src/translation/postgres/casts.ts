@@ -12,6 +12,7 @@ import {
   unchanged,
 } from "../converting.ts";
 import { plainMoment } from "../literals.ts";
+import { lateRefusals } from "../refusal.ts";
 import { sql } from "../sql-text.ts";
 import type { Context, Conversion, Target } from "../target.ts";
 import { decimal, labelOfType, type SqlType, scaleOf, sizeOf, types, type Value } from "../values.ts";
@@ -30,9 +31,7 @@ function parseMoment(value: Value, to: SqlType, { source }: Context): string {
   if (to.kind === "time") return sql`millrace.to_time(${value})`;
   const read = (inUtc: boolean): string => sql`millrace.${source.name}_moment(${value}, ${inUtc ? "TRUE" : "FALSE"})`;
   if (to.variety !== "offset") return momentAs(read(to.kind === "timestamptz"), to);
-  const refusal =
-    "The offset of '%s' cannot be kept on this warehouse. Cast it to TIMESTAMP_LTZ for the same moment in UTC.";
-  return `CASE WHEN ${read(true)} <> ${read(false)} THEN ${fail(refusal, value, to)} ELSE ${momentAs(read(false), to)} END`;
+  return `CASE WHEN ${read(true)} <> ${read(false)} THEN ${fail(lateRefusals.offset, value, to)} ELSE ${momentAs(read(false), to)} END`;
 }
 
 const textToMoment: Converter = (value, to, context, how) => {
@@ -53,11 +52,10 @@ const floatToText: Converter = (value, _, { redshift }) =>
 /** Redshift's casts of a SUPER of another type are lax in ways that its manual does not spell out. */
 function superToScalar(value: Value, to: SqlType): string | undefined {
   const fits = { text: "string", boolean: "boolean", number: "number", float: "number" }[to.kind as string];
-  const message = `A cast of the SUPER value %s to ${labelOfType(to)} cannot be translated for this warehouse.`;
   const content = cast(fits === "number" ? exact(contentOf(value)) : contentOf(value), to).sql;
   return (
     fits &&
-    `CASE WHEN ${jsonType(value)} = '${fits}' THEN ${content} WHEN ${jsonType(value)} <> 'null' THEN ${fail(message, value, to)} END`
+    `CASE WHEN ${jsonType(value)} = '${fits}' THEN ${content} WHEN ${jsonType(value)} <> 'null' THEN ${fail(lateRefusals.superCast(labelOfType(to)), value, to)} END`
   );
 }
 
@@ -72,7 +70,7 @@ const variantToScalar: Converter = (value, to, context, how) => {
   // A long key would otherwise equal its neighbours.
   const tooLong =
     to.kind === "float" && how === "implicit"
-      ? sql` WHEN ${content} ~ '^-?[0-9]{16,}$' THEN ${fail("The VARIANT %s has too many digits to be used without a cast on this warehouse.", value, to)}`
+      ? sql` WHEN ${content} ~ '^-?[0-9]{16,}$' THEN ${fail(lateRefusals.longVariant, value, to)}`
       : "";
   const truth = cast(cast(cast(content, types.boolean), types.integer), to).sql;
   return `CASE WHEN ${jsonType(value)} = 'boolean' THEN ${truth}${tooLong} ELSE ${fromText} END`;

@@ -2,7 +2,7 @@
 import { constantOf, type Invocation } from "../../functions/rule.ts";
 import { asVariant } from "../../functions/semi-structured.ts";
 import { pathSteps } from "../../literals.ts";
-import { refuse, reject } from "../../refusal.ts";
+import { lateRefusals, refuse, reject } from "../../refusal.ts";
 import { commaList, sql } from "../../sql-text.ts";
 import { type SqlType, types, type Value } from "../../values.ts";
 import { cast, fail, int, orFail, typed } from "../expressions.ts";
@@ -44,9 +44,7 @@ function objectOf(keys: readonly string[], values: readonly string[]): string {
 function element(call: Invocation, value: Value): string {
   const item = asVariant(call, value);
   if (call.nullsMayBeJson || value.constant !== undefined) return item.sql;
-  const refusal =
-    "A NULL in an array cannot be translated for this warehouse. Leave it out with ARRAY_CONSTRUCT_COMPACT, or put PARSE_JSON('null') in its place.";
-  return sql`coalesce(${item}, ${fail(refusal, item, types.variant)})`;
+  return sql`coalesce(${item}, ${fail(lateRefusals.nullInArray, item, types.variant)})`;
 }
 
 const jsonTypes: Record<string, string> = {

@@ -1,3 +1,4 @@
+import { lateRefusals } from "../../refusal.ts";
 import { helper } from "./define.ts";
 
 const items = "jsonb_array_elements(list) WITH ORDINALITY AS items(item, place)";
@@ -40,7 +41,7 @@ export const jsonHelpers = [
       WHEN 'boolean' THEN ARRAY[1, content::boolean::integer]
       WHEN 'number' THEN ARRAY[2, content::numeric]
       WHEN 'string' THEN 3 || ARRAY(SELECT ascii(letter) FROM string_to_table(content #>> '{}', NULL) AS letter)
-      ELSE ${refusal("Sorting by the VARIANT %s cannot be translated for this warehouse. Add a cast.", "content::text", "numeric[]")} END;
+      ELSE ${refusal(lateRefusals.sortedVariant, "content::text", "numeric[]")} END;
     END`,
   ),
   helper(

@@ -13,8 +13,33 @@ interface ConflictCardProps {
   onTake: (side: MergeSide) => void;
 }
 
+interface ConflictListProps extends Pick<ConflictCardProps, "versionNames" | "names"> {
+  title: string;
+  conflicts: readonly ConflictFragment[];
+  /** By each conflict's id. */
+  taken: Record<string, MergeSide>;
+  onChange: (taken: Record<string, MergeSide>) => void;
+}
+
+export function ConflictList({ title, conflicts, taken, onChange, ...card }: ConflictListProps): ReactNode {
+  return (
+    <>
+      {conflicts.length > 0 && <h3>{title}</h3>}
+      {conflicts.map((conflict) => (
+        <ConflictCard
+          {...card}
+          key={conflict.id}
+          conflict={conflict}
+          taken={taken[conflict.id]}
+          onTake={(side) => onChange({ ...taken, [conflict.id]: side })}
+        />
+      ))}
+    </>
+  );
+}
+
 /** What each version did to one property, against what they both started from. */
-export function ConflictCard({ conflict, versionNames, names, taken, onTake }: ConflictCardProps): ReactNode {
+function ConflictCard({ conflict, versionNames, names, taken, onTake }: ConflictCardProps): ReactNode {
   const { id, jobPath, subject, field, base } = conflict;
   const sides = [
     ["SOURCE", "Take", conflict.source],

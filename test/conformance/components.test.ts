@@ -188,5 +188,8 @@ test("every component that touches a warehouse has a case", () => {
       !noWarehouse.test(each.type) &&
       !ofOneVendor(each),
   );
-  expect(missing.map(({ type }) => type)).toEqual([]);
+  expect(
+    missing.map(({ type }) => type),
+    "Add a case to transform-cases.ts or job-cases.ts",
+  ).toEqual([]);
 });

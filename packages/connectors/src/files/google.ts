@@ -21,7 +21,7 @@ interface Page {
 
 type Query = Record<string, string>;
 
-/** Cloud Storage's JSON API. With no name, it lists the buckets. */
+/** Cloud Storage's JSON API, called directly so that each request passes the guard. With no name, it lists the buckets. */
 export async function googleBucket(outside: Outside, name: string, { signal }: Access): Promise<Bucket> {
   if (!/^(\w[\w.-]*)?$/.test(name)) throw new UserError(`"${name}" is not the name of a bucket.`);
   const endpoint = (await outside.cloud()).google?.endpoint?.replace(/\/$/, "") ?? "https://storage.googleapis.com";

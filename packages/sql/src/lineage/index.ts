@@ -1,6 +1,7 @@
 /**
  * Column lineage, from SQL's words alone. It does not use translation's parser, which refuses whatever it has no rule
- * for: tracing needs only a statement's clauses and the names in them, in any dialect.
+ * for: tracing needs only a statement's clauses and the names in them, in any dialect. Nor does it use the parsing
+ * library's own lineage, which traces no UPDATE, MERGE or COPY, and leaves out the columns that join and filter.
  */
 import { UserError } from "@millrace/model";
 import { limits } from "../translation/refusal.ts";

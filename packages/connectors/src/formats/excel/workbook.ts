@@ -1,3 +1,4 @@
+/** Reads a sheet as a stream. read-excel-file holds all of one in memory, and exceljs is old and large. */
 import { messageOf, UserError } from "@millrace/model";
 import type { StoredFile } from "../../files/file-store.ts";
 import { withZip, type ZippedFile } from "../../files/zip.ts";

@@ -30,6 +30,8 @@ const nodeBundle: BuildOptions = {
   target: "node20.19",
   format: "esm",
   plugins: [installedLibrariesOutside],
+  // Its build for Node reads process.env at every token, which takes a fifth of its time.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   // Bundled CommonJS still requires Node's own modules.
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   outdir: "dist",

@@ -1,7 +1,7 @@
 /**
  * The whole `millrace check` of a chain of 1,000 components in Snowflake's dialect: it reads the YAML, translates each
  * expression, and types every column. It alternates with the whole `dataform compile` of a chain of 1,000 views, which
- * checks no SQL. The figures are medians of three.
+ * checks no SQL. The figures are medians of five.
  */
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -47,7 +47,7 @@ export async function measure(): Promise<Figure[]> {
   const project = temporaryFolder();
   writeFileSync(join(project, "chain.tran.yaml"), chainYaml(length));
   const millrace = async (): Promise<number> => (await costOf([command, "check", "--strict"], project)).ms;
-  const [ours, theirs] = (await alternately(3, millrace, dataform())).map(median);
+  const [ours, theirs] = (await alternately(5, millrace, dataform())).map(median);
   return [
     compared("Compile and validate 1,000 components", { ours, peer: "Dataform, 1,000 views", theirs, most: 0.2 }),
   ];

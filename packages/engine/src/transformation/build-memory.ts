@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Component } from "@millrace/model";
 import type { Warehouse } from "@millrace/warehouses";
 import type { JobScope } from "../job-scope.ts";
@@ -41,7 +41,7 @@ export class BuildMemory {
     const text = JSON.stringify([type, given], (_key, value) =>
       value instanceof Expansion ? [value.typed, value.text] : value,
     );
-    const key = createHash("sha256").update(text).digest("base64");
+    const key = hash("sha256", text, "base64");
     const last = this.builds.get(id);
     if (last?.key === key && (await last.built.isFresh(this.scope.tools.metadata))) return last.built;
     const built = await build();

@@ -37,4 +37,13 @@ test("an export becomes a project, goes out as a zip, and comes back with its cl
   await admin.waitForJob("Main 2");
   await expect(admin.treeItem("Model 2")).toBeHidden();
   await expect(admin.component("Note")).toHaveText("Nightly build");
+
+  const steps = Array.from({ length: 30 }, (_, at) => `S${at}`);
+  const linked = steps.map(
+    (name, at) => `${name}: { type: ${at ? "or" : "start"}, transitions: { unconditional: [${steps[at + 1] ?? ""}] } }`,
+  );
+  await admin.importJob("Wide.orch.yaml", `type: orchestration\npipeline: { components: { ${linked.join(", ")} } }`);
+  await admin.waitForJob("Wide");
+  await expect(admin.component("S0").getByText("S0", { exact: true })).toBeInViewport();
+  await expect(page.getByRole("region", { name: "Canvas" })).toHaveAttribute("data-far", "false");
 });

@@ -17,12 +17,13 @@ export function viewOfStart(
   if (!start) return undefined;
   const tiles = components.map(({ position }) => ({ position, size: { width: tileSize, height: tileSize } }));
   const along = (axis: "x" | "y", side: "width" | "height"): { fit: number; offset: number } => {
-    const low = Math.min(...tiles.map(({ position }) => position[axis]));
     const all = [...tiles, ...notes];
+    // Notes above the components explain them, and are worth their room.
+    const low = Math.min(...(axis === "x" ? tiles : all).map(({ position }) => position[axis]));
     const length =
       Math.max(...all.map(({ position, size }) => position[axis] + size[side])) -
       Math.min(...all.map(({ position }) => position[axis]));
-    // From the first component's edge, unless that would leave the start beyond the middle.
+    // From the job's edge, unless that would leave the start beyond the middle.
     const offset = Math.min(margin - low * zoom, frame[side] / 2 - (start.position[axis] + tileSize) * zoom);
     return { fit: (frame[side] - 2 * margin) / length, offset };
   };

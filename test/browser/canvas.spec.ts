@@ -155,7 +155,7 @@ test("a graph is spliced, rejoined, copied, arranged and annotated", async ({ ad
     await page.getByRole("menuitem", { name: "Manual" }).click();
     const manual = await opening;
     await manual.getByRole("navigation").getByRole("link", { name: "The editor" }).click();
-    await expect(manual.getByRole("cell", { name: "Unconditional" })).toBeVisible();
+    await expect(manual.getByRole("cell", { name: "Iteration", exact: true })).toBeVisible();
     await expect(manual.getByRole("main").getByRole("img").first()).not.toHaveJSProperty("naturalWidth", 0);
     await expectAccessible(manual, "body");
   });

@@ -56,7 +56,7 @@ function withHelpers(file: string): string {
   return [text, ...helpers.filter(existsSync).map((helper) => readFileSync(helper, "utf8"))].join("\n");
 }
 
-export interface MissingProgram {
+interface MissingProgram {
   name: string;
   /** The test files that cannot run without it. */
   files: string[];

@@ -1,0 +1,137 @@
+import { migrationReport, withOnly } from "@millrace/formats";
+import { migrationText } from "@millrace/model";
+import { expect, test } from "vitest";
+import {
+  component,
+  gitFile,
+  ids,
+  orchestration,
+  password,
+  projectExport,
+  salesExport,
+  typedPassword,
+  variable,
+} from "../support/matillion.ts";
+import { filesOf, read, step, yamlJob } from "./reading.ts";
+
+const source = (settings) => component(ids.databaseQuery, "Source", settings);
+const secret = "Zx81-k9Q!pw";
+test.each([
+  ["a password cell", [source({ Password: password(secret) })]],
+  ["a plain cell that is no name", [source({ Password: secret })]],
+  ["an unknown component", [component(7, "Shared", { anything: password(secret), "Security Token": secret })]],
+  ["a URL", [source({ "Connection URL": `jdbc:sqlserver://h;user=u;password=${secret};a=b` })]],
+  ["a URL's login", [component(ids.s3Load, "Load", { "S3 Object Prefix": `sftp://me:${secret}@host/` })]],
+  ["an option", [source({ "Connection Options": [["Password", secret]] })]],
+  ["a header", [component(1043089869, "Ask", { "Header Params": [["X-API-Key", secret]] })]],
+  ["a script", [component(ids.python, "Py", { Script: `db_password = "${secret}"\nprint(1)` })]],
+  ["SQL", [component(ids.sqlScript, "Sql", { "SQL Script": `ALTER USER a SET PASSWORD = '${secret}'` })]],
+  ["a call", [component(ids.runOrchestration, "Call", { "Set Scalar Variables": [["api_key", secret]] })]],
+  ...[`PGPASSWORD=${secret} psql`, `curl -s -u me:${secret} https://h/`, `sshpass -p ${secret} sftp h`].map(
+    (Script) => [Script, [component(ids.bash, "Sh", { Script })]],
+  ),
+  ["Oracle's URL", [source({ "Connection URL": `jdbc:oracle:thin:me/${secret}@h:1521:db` })]],
+  [
+    "a grid of options",
+    [],
+    {
+      grids: {
+        options: {
+          definition: { definitions: [{ name: "option" }, { name: "value" }] },
+          values: [{ values: ["Password", secret] }],
+        },
+      },
+    },
+  ],
+  ["a signed URL", [], { notes: { 1: { text: `https://b.example/k?X-Amz-Expires=9&X-Amz-Signature=${secret}` } } }],
+  ["a variable", [], { variables: variable("sftp_pwd", secret) }],
+  ["a copy in a note", [source({ Password: password(secret) })], { notes: { 1: { text: `Log in with ${secret}` } } }],
+  [
+    "an environment",
+    [],
+    {},
+    { environments: [{ name: "E", url: `jdbc:x://u:${secret}@h/`, variables: { client_secret: secret } }] },
+  ],
+])("one in %s is moved, and is in no file or report", async (_, steps, rest = {}, settings = {}) => {
+  const project = await read({ a: projectExport([orchestration("a", steps, rest)], settings) });
+  expect([...project.passwords.values()]).toEqual([secret]);
+  const report = await migrationReport(project);
+  expect(JSON.stringify([filesOf(project), project.jobs, report, migrationText(report)])).not.toContain(secret);
+  expect(filesOf(await read(filesOf(project)))).toEqual(filesOf(project));
+});
+
+test.each(["sunshine", "Summer_2024", "correct horse battery"])(
+  "%s is taken for a password, unless an entry has that name",
+  async (word) => {
+    const files = { a: gitFile(orchestration("a", [source({ Password: word })])) };
+    const project = await read(files);
+    expect([...project.passwords]).toEqual([["a Source Password", word]]);
+    expect(JSON.stringify([filesOf(project), await migrationReport(project)])).not.toContain(word);
+    expect(project.notes).toEqual([expect.stringContaining("plain words")]);
+    expect((await read(files, { passwordNames: [word] })).jobs[0].components[1].properties.password).toBe(word);
+  },
+);
+
+test("one in the default of a shared job's parameter is moved", async () => {
+  const defaultValue = [{ values: { 1: `sftp://me:${secret}@host/` } }];
+  const metadata = {
+    identifier: { packageName: "acme", name: "Fetch" },
+    rootJobReference: { name: "Root", parameterMetadata: [{ slot: 2, variableName: "url", defaultValue }] },
+  };
+  const orchestrationJobs = { Root: orchestration("", [], { variables: variable("url", "") }).body };
+  const project = await read({ "a.melt": JSON.stringify({ objects: [{ metadata, orchestrationJobs }] }) });
+  expect([...project.passwords.values()]).toEqual([secret]);
+  expect(project.sharedJobs).toHaveLength(1);
+  expect(JSON.stringify([filesOf(project), project])).not.toContain(secret);
+});
+
+test("a shared job keeps its password when its jobs are not chosen", async () => {
+  const metadata = { identifier: { packageName: "acme", name: "Fetch" }, rootJobReference: { name: "Root" } };
+  const orchestrationJobs = { Root: orchestration("", [source({ Password: password(secret) })]).body };
+  const project = await read({ "a.melt": JSON.stringify({ objects: [{ metadata, orchestrationJobs }] }) });
+  expect([...withOnly(project, []).passwords.values()]).toEqual([secret]);
+});
+
+test("the field names the new entry, which takes no name that is in use", async () => {
+  const project = await read({ a: salesExport }, { passwordNames: ["Fetch Orders Password", "salesforce login"] });
+  expect([...project.passwords]).toEqual([["Fetch Orders Password 2", typedPassword]]);
+  expect(project.jobs[0].components[2].properties.password).toBe("Fetch Orders Password 2");
+});
+
+test("a variable that a secret field reads gets the entry's name", async () => {
+  const project = await read({
+    a: gitFile(
+      orchestration("a", [source({ Password: password("${login}") })], { variables: variable("login", secret) }),
+    ),
+  });
+  expect(project.passwords.get(project.jobs[0].variables[0].defaultValue)).toBe(secret);
+});
+
+test("names of secrets, and columns that are called password, are left alone", async () => {
+  const project = await read({
+    "a.ORCHESTRATION": gitFile(
+      orchestration("a", [component(ids.sqlScript, "Sql", { "SQL Script": "SELECT 1 WHERE token = 'word'" })], {
+        variables: variable("next_page_token", "first1"),
+      }),
+    ),
+    "b.orch.yaml": yamlJob(
+      "Mail: { type: send-email, parameters: { smtpPassword: smtp01 } }",
+      "Map: { type: rename, parameters: { columnMapping: [[password, hashed]] } }",
+    ),
+  });
+  expect(project.passwords.size).toBe(0);
+  expect((await migrationReport(project)).missing.secrets).toEqual(["smtp01"]);
+});
+
+test("a job whose variable lost a password is not ready", async () => {
+  const project = await read({ a: gitFile(orchestration("a", [], { variables: variable("api_key", secret) })) });
+  expect((await migrationReport(project)).jobs).toMatchObject([
+    { ready: false, problems: [expect.stringContaining('"api_key"')] },
+  ]);
+});
+
+test("a component that lost a typed password is not supported", async () => {
+  expect((await step(ids.python, { Script: `password = "${secret}"` })).problems).toEqual([
+    expect.stringContaining('kept as "a Step Password"'),
+  ]);
+});

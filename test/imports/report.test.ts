@@ -1,0 +1,76 @@
+import { migrationReport } from "@millrace/formats";
+import { expect, test } from "vitest";
+import { component, gitFile, ids, orchestration, projectExport, salesJobs, variable } from "../support/matillion.ts";
+import { filesOf, read, step } from "./reading.ts";
+
+const load = { "Target Table": "t", "S3 Object Prefix": "s3://b/" };
+test.each([
+  [ids.salesforce, {}, 'no component "salesforce-query"'],
+  [ids.s3Load, { ...load, "Fixed Width Spec": "a:3" }, '"fixedWidthSpec" is kept, and has no effect'],
+  [ids.s3Load, { ...load, "File Type": "JSON", "Skip Header": "2" }, '"unusedSkipHeader" is kept'],
+  [ids.s3Load, { ...load, "File Type": "XML" }, "File Type: Only CSV"],
+  [ids.s3Load, { ...load, "On Error": "Shrug" }, 'On Error: "Shrug" is not supported'],
+  [ids.s3Load, { ...load, "Target Table": null }, "Table: It is required"],
+  [
+    ids.sqlScript,
+    { "SQL Script": "SELECT 1; CREATE MASKING POLICY p" },
+    "CREATE MASKING runs only on Snowflake itself",
+  ],
+  [ids.sqlScript, { "SQL Script": "INSERT INTO ${t} SELECT HASH(a) FROM b" }, "HASH runs only on Snowflake itself"],
+])("component %d with %j is not supported", async (id, settings, cause) => {
+  expect((await step(id, settings)).problems).toEqual([expect.stringContaining(cause)]);
+});
+
+test("SQL is not held against a job where a variable hides it, or where nothing is translated", async () => {
+  expect((await step(ids.sqlScript, { "SQL Script": "${statement}; SELECT a FROM t ${clause} b" })).problems).toEqual(
+    [],
+  );
+  expect((await step(ids.sqlScript, { "SQL Script": "CREATE TAG t" }, {}, { isNative: true })).problems).toEqual([]);
+});
+
+test("a job may declare dt, as Matillion's do", async () => {
+  const project = await read({
+    a: gitFile(orchestration("a", [], { variables: variable("dt", "1900-01-01", { type: "DATETIME" }) })),
+  });
+  expect((await migrationReport(project)).jobs[0].ready).toBe(true);
+});
+
+test("an unknown component keeps its settings through the YAML", async () => {
+  const files = filesOf(
+    await read({
+      a: gitFile(
+        orchestration("a", [
+          component(ids.salesforce, "S", { "Data Selection": ["Id", "Name"], Filter: [["a", "b"]] }),
+        ]),
+      ),
+    }),
+  );
+  expect((await read(files)).jobs[0].components[1].extra.parameters).toEqual({
+    dataSelection: ["Id", "Name"],
+    filter: [["a", "b"]],
+  });
+});
+
+test("it names what is missing, and holds back the callers of a job that needs work", async () => {
+  const caller = orchestration("Top", [component(ids.runOrchestration, "Call", { "Orchestration Job": "Fetch" })]);
+  const mail = orchestration("Mail", [
+    component(ids.apiQuery, "Ask", {
+      Profile: "shop",
+      "Data Source": "${job_name}",
+      "Target Table": "t",
+      "Authentication Method": "Bearer Token",
+      "Bearer Token": "shop token",
+    }),
+  ]);
+  const project = await read({ a: projectExport([...salesJobs, caller, mail]) });
+  const report = await migrationReport(project, { has: (kind, name) => kind === "variables" && name === "factor" });
+  expect(report.missing).toEqual({
+    variables: ["since"],
+    secrets: ["shop token"],
+    jobs: ["Not exported"],
+    apiProfiles: ["shop"],
+    files: [],
+  });
+  expect(report.jobs.filter(({ ready }) => ready).map(({ name }) => name)).toEqual(["Main", "Model"]);
+  expect(report.jobs.at(-1).problems).toEqual(['It calls "Sales/Fetch", which needs work.']);
+});

@@ -18,7 +18,7 @@ export interface Base {
 }
 
 /** Scripts are not among these, since a repository may hold any number that are not the project's. */
-export function isProjectFile(path: string): boolean {
+function isProjectFile(path: string): boolean {
   return (
     [manifestName, idsFileName].includes(path) ||
     Boolean(jobHeaderOf(path) ?? profileNameOf(path)) ||

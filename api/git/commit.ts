@@ -8,7 +8,7 @@ import {
   sharedJobFiles,
   writeJobYaml,
 } from "@millrace/formats";
-import { type JobHeader, UserError } from "@millrace/model";
+import { compareText, type JobHeader, UserError } from "@millrace/model";
 import type { Actor } from "../accounts/tokens.ts";
 import { exportedProject } from "../imports/exports.ts";
 import { limits } from "../limits.ts";
@@ -129,7 +129,7 @@ async function changedFiles(branch: Branch, base: Base, project: Project, aliase
   wanted.set(idsFileName, writeIdsFile(jobs, aliases));
 
   const changes = new Map<string, string | null>();
-  for (const [path, text] of [...wanted].sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [path, text] of [...wanted].sort(([a], [b]) => compareText(a, b))) {
     const old = branch.files.has(path) ? await branch.read(path) : null;
     if (old === text) continue;
     // A file that was written by hand keeps its comments and layout until its job changes.
@@ -147,6 +147,6 @@ function rewritten(text: string, path: string, jobs: readonly JobHeader[]): stri
   const { components, ...job } = readJobYaml(text, { ...context, path });
   // Moving a component within its file changes nothing, and a pull does not follow it.
   const byName = <Part extends { name: string }>(parts: Part[]): Part[] =>
-    parts.toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    parts.toSorted((a, b) => compareText(a.name, b.name));
   return writeJobYaml({ ...job, components: byName(components), variables: byName(job.variables) }, context);
 }

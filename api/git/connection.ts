@@ -14,7 +14,7 @@ import type { GitBase, GitRepository } from "../store/generated/client.ts";
 import type { Db } from "../store/store.ts";
 import type { Author, FileChanges, Snapshot } from "./repository/index.ts";
 
-export type Address = Pick<GitRepository, "projectId" | "url" | "folder" | "username" | "passwordName">;
+type Address = Pick<GitRepository, "projectId" | "url" | "folder" | "username" | "passwordName">;
 
 /** The project's folder on one branch, as it was a moment ago. */
 export interface Branch extends Snapshot {
@@ -84,7 +84,7 @@ export function cleanBranch(typed: string): string {
   return name;
 }
 
-export type OpenBranch = (name: string, base: GitBase | null) => Promise<Branch>;
+type OpenBranch = (name: string, base: GitBase | null) => Promise<Branch>;
 
 /** Each holds what it has fetched in memory. */
 const inTurn = pLimit(limits.git.atOnce);

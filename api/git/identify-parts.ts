@@ -16,7 +16,7 @@ import type { Aliases, RecordedIds } from "./ids-file.ts";
 const { catalogue } = registry;
 
 /** One way to recognise a thing: what it goes by in the file, and what it went by here. */
-export type Clue<Item, Known = Item> = [(item: Item) => unknown, (known: Known) => unknown];
+type Clue<Item, Known = Item> = [(item: Item) => unknown, (known: Known) => unknown];
 
 /** Tries each clue in turn on those that are left. A clue counts only where it fits one of each. */
 export function pairUp<Item, Known>(
@@ -58,7 +58,7 @@ export function derivedId(...from: string[]): string {
     .replace(/^(.{8})(.{4})(.{4})(.{4})(.{12}).*/, "$1-$2-$3-$4-$5");
 }
 
-export interface Lineage {
+interface Lineage {
   jobId: string;
   recorded?: RecordedIds;
   /** Gains those that are found to differ. */

@@ -1,6 +1,6 @@
 /** A job's YAML knows things only by name. This file beside it gives their ids, so that a rename is seen as one. */
 import { formatYaml, inFile, jobFilePath, parseYaml, Section, withRest } from "@millrace/formats";
-import { idPattern, type ProjectJob, UserError } from "@millrace/model";
+import { compareText, idPattern, type ProjectJob, UserError } from "@millrace/model";
 
 export const idsFileName = "millrace-ids.yaml";
 
@@ -20,7 +20,7 @@ export function aliasesOf({ aliases }: { aliases: unknown }): Aliases {
 
 export function writeIdsFile(jobs: readonly ProjectJob[], aliases: Aliases): string {
   const sorted = <Value>(entries: [string, Value][]): Map<string, Value> =>
-    new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+    new Map(entries.sort(([a], [b]) => compareText(a, b)));
   const entries = jobs.map((job): [string, unknown] => {
     const idsOf = (parts: readonly { id: string; name: string }[]): Map<string, string> =>
       sorted(parts.map(({ id, name }) => [name, aliases.get(`${job.id}/${id}`) ?? id]));

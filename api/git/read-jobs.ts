@@ -18,7 +18,7 @@ const maxComparisons = 250_000;
 
 type Identity = Pick<JobHeader, "id" | "kind">;
 
-export interface Surroundings {
+interface Surroundings {
   projectId: string;
   /** Those of every version. */
   identities: readonly Identity[];

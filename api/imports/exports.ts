@@ -7,7 +7,7 @@ import {
   scriptsOf,
   writeApiExport,
 } from "@millrace/formats";
-import { type JobHeader, jobPath, type ProjectJob } from "@millrace/model";
+import { compareText, type JobHeader, jobPath, type ProjectJob } from "@millrace/model";
 import type { DialectName } from "@millrace/sql";
 import type { Actor } from "../accounts/tokens.ts";
 import { definitionOf } from "../api-profiles/profiles.ts";
@@ -36,7 +36,7 @@ async function chosenJobs(
     all,
     jobs: await loadJobs(
       db,
-      [...chosen].sort((a, b) => (order(a) < order(b) ? -1 : 1)),
+      [...chosen].sort((a, b) => compareText(order(a), order(b))),
     ),
   };
 }

@@ -1,5 +1,5 @@
 import { registry } from "@millrace/components";
-import { type Field, passwordProblem, UserError } from "@millrace/model";
+import { type Field, isRecord, passwordProblem, UserError } from "@millrace/model";
 import type { Services } from "../services.ts";
 import { storePassword } from "./secrets.ts";
 
@@ -61,8 +61,4 @@ export async function movingPasswords<Result>(
     if (made.size > 0) await db.secret.deleteMany({ where: { projectId, name: { in: [...made.values()] } } });
     throw error;
   });
-}
-
-function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -27,7 +27,7 @@ export interface MergeConflict extends Conflict {
 }
 
 /** One job of the target: `before` is unset where the merge adds it, and `after` where it deletes it. */
-export interface MergeChange {
+interface MergeChange {
   before?: ProjectJob;
   after?: ProjectJob;
 }

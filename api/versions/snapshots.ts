@@ -7,7 +7,7 @@ import type { Services } from "../services.ts";
 import { liveJobs, pinnedJobs } from "./manifests.ts";
 
 /** A job in a version, now or at a sequence of its history; or as a run had it. */
-export interface JobPoint {
+interface JobPoint {
   versionId?: string | null;
   sequence?: number | null;
   runId?: string | null;

@@ -6,7 +6,7 @@ import { limits } from "../../limits.ts";
 import { checkPack, tooLarge } from "./packs.ts";
 import { branchMoved, decodedAs, fileError, fileSystemOf, type ReadOptions, type Remote } from "./remote.ts";
 
-export interface WebAccess {
+interface WebAccess {
   guard: Guard;
   login?: { username: string; password: string };
   signal: AbortSignal;

@@ -25,7 +25,7 @@ import { type Collection, collectionOf, type FieldRecord, isLive, propertyKey, w
 
 type Draft<Part extends { id: string }> = Omit<Part, "id"> & { id?: string };
 export type NewComponent = Pick<Component, "type"> & Partial<Component>;
-export type ComponentChanges = Partial<Omit<Component, "id" | "type" | "properties">>;
+type ComponentChanges = Partial<Omit<Component, "id" | "type" | "properties">>;
 export type NewVariable = Variable extends infer Each ? (Each extends Variable ? Draft<Each> : never) : never;
 
 /**

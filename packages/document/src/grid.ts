@@ -1,4 +1,4 @@
-import { type GridRow, newId } from "@millrace/model";
+import { compareText, type GridRow, newId } from "@millrace/model";
 import { generateNKeysBetween } from "fractional-indexing";
 import * as Y from "yjs";
 import { cellKey, type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
@@ -33,11 +33,6 @@ export function readGrids(record: FieldRecord): Map<string, StoredRow[]> {
   }
   for (const rows of grids.values()) rows.sort((a, b) => compareText(a.order, b.order) || compareText(a.id, b.id));
   return grids;
-}
-
-/** By code unit, so that every replica sorts alike whatever its locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 /** The rows of one grid, stored cell by cell so that two people can edit it at once. */

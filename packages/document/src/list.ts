@@ -1,6 +1,5 @@
-import { type Json, newId } from "@millrace/model";
+import { compareText, type Json, newId } from "@millrace/model";
 import { generateNKeysBetween } from "fractional-indexing";
-import { compareText } from "./grid.ts";
 import { type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
 
 /** An item of a list is stored as a row with one value, so that two people can add to the list at once. */

@@ -1,6 +1,16 @@
-import type { Component, Job, Json, Link, LinkKind, Note, PropertyValue, Variable } from "@millrace/model";
+import {
+  type Component,
+  compareText,
+  type Job,
+  type Json,
+  type Link,
+  type LinkKind,
+  type Note,
+  type PropertyValue,
+  type Variable,
+} from "@millrace/model";
 import type * as Y from "yjs";
-import { compareText, readGrids } from "./grid.ts";
+import { readGrids } from "./grid.ts";
 import { readLists } from "./list.ts";
 import {
   type Collection,

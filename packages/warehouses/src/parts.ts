@@ -1,4 +1,5 @@
-import { UserError } from "@millrace/model";
+import { type ResultSet, UserError } from "@millrace/model";
+import { rowLabel } from "@millrace/sql";
 import { attributed, currentAttribution } from "./attribution.ts";
 import { type Preparation, type Write, WriteError } from "./write.ts";
 
@@ -27,4 +28,9 @@ export function mentionOf(names: readonly string[]): (part: Write | Preparation)
 
 export function queryOf(part: Write | Preparation): string {
   return "query" in part ? part.query : "";
+}
+
+/** `contested` starts with the key of a row that a merge would change more than once. */
+export function contestedRowError(contested: ResultSet): UserError {
+  return new UserError(`Several input rows match the table's row with ${rowLabel(contested)}.`);
 }

@@ -1,6 +1,11 @@
 import type { Party } from "./table-locks.ts";
 import type { PinnedSession, Session, SessionSettings } from "./warehouse.ts";
 
+export const abortedTransaction = {
+  atCommit: "An earlier failure aborted the transaction, so it was rolled back.",
+  atUse: "An earlier failure aborted the transaction, so it can only be rolled back.",
+};
+
 /** What holds a session's one connection, and keeps track of its transaction. */
 interface Pin
   extends Pick<

@@ -1,4 +1,4 @@
-import { UserError } from "@millrace/model";
+import { compareText, UserError } from "@millrace/model";
 
 /** Whoever holds or wants tables: a session, or one operation of it. */
 export class Party {
@@ -30,7 +30,7 @@ export class TableLocks {
 
   /** Takes them in order of key, so that only transactions, which come back for more, can wait in a cycle. */
   async take(party: Party, tables: readonly Lockable[], signal?: AbortSignal): Promise<void> {
-    for (const table of tables.toSorted((a, b) => (a.key < b.key ? -1 : 1))) {
+    for (const table of tables.toSorted((a, b) => compareText(a.key, b.key))) {
       signal?.throwIfAborted();
       if ((this.#holders.get(table.key) ?? party) === party) this.#holders.set(table.key, party);
       else await this.#wait(party, table, signal);

@@ -8,7 +8,6 @@ interface SharedJobParameter {
   slot: number;
   /** A Public variable of the root job. */
   variable: string;
-  isGrid: boolean;
   displayName: string;
   description: string;
   required: boolean;
@@ -53,7 +52,6 @@ export const sharedJobMetadata = z.object({
       z.object({
         slot: z.coerce.number().default(0),
         variableName: text,
-        variableType: text,
         displayName: text,
         description: text,
         required: z.boolean().nullish(),
@@ -71,10 +69,9 @@ export function sharedJobHeaderOf({
 }: z.output<typeof sharedJobMetadata>): SharedJobHeader {
   const parameters = rootJobReference.parameterMetadata
     .sort((a, b) => a.slot - b.slot)
-    .map(({ slot, variableName, variableType, displayName, description, required, defaultValue }) => ({
+    .map(({ slot, variableName, displayName, description, required, defaultValue }) => ({
       slot,
       variable: variableName,
-      isGrid: /grid/i.test(variableType),
       displayName: displayName || variableName,
       description,
       required: required ?? false,

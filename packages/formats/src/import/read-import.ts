@@ -3,6 +3,7 @@ import { registry } from "@millrace/components";
 import {
   type ApiProfile,
   appendAt,
+  compareText,
   freeName,
   type Job,
   type JobKind,
@@ -269,7 +270,7 @@ class Reader {
     const imported = withoutPasswords(
       {
         ...project,
-        jobs: jobs.sort((a, b) => (jobFilePath(a) < jobFilePath(b) ? -1 : 1)),
+        jobs: jobs.sort((a, b) => compareText(jobFilePath(a), jobFilePath(b))),
         dialect: this.#root === undefined ? commonestDialect([...project.origins.values()]) : project.dialect,
         folders: [...new Set(project.folders)].filter(Boolean),
         environments: hasEnvironments ? project.environments : defaultManifest("").environments,

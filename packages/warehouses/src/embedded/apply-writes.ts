@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { UserError } from "@millrace/model";
-import { type Dialect, rowLabel } from "@millrace/sql";
-import { forEachPart, mentionOf, queryOf } from "../parts.ts";
+import type { Dialect } from "@millrace/sql";
+import { contestedRowError, forEachPart, mentionOf, queryOf } from "../parts.ts";
 import { emptyStatement } from "../standard-statements.ts";
 import type { CreateTable, MergeRows, Preparation, ReplaceTable, Stage, Write } from "../write.ts";
 import type { Connection } from "./connection.ts";
@@ -151,7 +151,7 @@ class Batch {
     if (!updates(merge)) return;
     const contested = await resultSetOf(await connection.run(this.#sqlFor(merge, contestedRowQuery)));
     if (contested.rows.length > 0) {
-      throw new UserError(`Several input rows match the table's row with ${rowLabel(contested)}.`);
+      throw contestedRowError(contested);
     }
   }
 

@@ -1,5 +1,6 @@
 import { UserError } from "@millrace/model";
 import pLimit from "p-limit";
+import { abortedTransaction } from "../pinned-session.ts";
 import type { Party } from "../table-locks.ts";
 import { inTurn } from "../turns.ts";
 import { type Access, createSchemas, type Intent, type Work, writeAlone } from "./access.ts";
@@ -79,7 +80,7 @@ export class PinnedAccess implements Access {
     return this.#turns(async () => {
       const aborted = this.connection.outer?.aborted;
       await this.#end(aborted ? "ROLLBACK" : "COMMIT");
-      if (aborted) throw new UserError("An earlier failure aborted the transaction, so it was rolled back.");
+      if (aborted) throw new UserError(abortedTransaction.atCommit);
     });
   }
 
@@ -176,7 +177,7 @@ export class PinnedAccess implements Access {
 
   #assertNotAborted(): void {
     if (this.connection.outer?.aborted) {
-      throw new UserError("An earlier failure aborted the transaction, so it can only be rolled back.");
+      throw new UserError(abortedTransaction.atUse);
     }
   }
 }

@@ -1,6 +1,7 @@
 /** PostgreSQL's MERGE cannot be put in step with other writes, so every change is first worked out from the table as it stands. */
-import { type Column, UserError } from "@millrace/model";
-import { parenthesised, rowLabel, select } from "@millrace/sql";
+import type { Column } from "@millrace/model";
+import { parenthesised, select } from "@millrace/sql";
+import { contestedRowError } from "../parts.ts";
 import type { Assignment, MergeRows } from "../write.ts";
 import type { Postgres } from "./catalogue.ts";
 import { quoteName } from "./names.ts";
@@ -35,7 +36,7 @@ export class Merge {
         HAVING count(*) > 1 AND bool_or(clause IN (${updates.join(", ")})) LIMIT 1
       ) AS change ON ${isPlanned}`);
     if (contested.rows.length > 0) {
-      throw new UserError(`Several input rows match the table's row with ${rowLabel(contested)}.`);
+      throw contestedRowError(contested);
     }
   }
 

@@ -1,5 +1,6 @@
 import { UserError } from "@millrace/model";
 import pLimit from "p-limit";
+import { abortedTransaction } from "../pinned-session.ts";
 import type { Party } from "../table-locks.ts";
 import { inTurn } from "../turns.ts";
 import type { Access, Intent, Work } from "./access.ts";
@@ -75,7 +76,7 @@ export class PinnedAccess<L extends Link> implements Access<L> {
     return this.#turns(async () => {
       const aborted = this.#transaction?.aborted;
       await this.#end(aborted ? "ROLLBACK" : "COMMIT");
-      if (aborted) throw new UserError("An earlier failure aborted the transaction, so it was rolled back.");
+      if (aborted) throw new UserError(abortedTransaction.atCommit);
     });
   }
 
@@ -147,7 +148,7 @@ export class PinnedAccess<L extends Link> implements Access<L> {
   #assertUsable(): void {
     if (this.#isClosed) throw new UserError("The transaction has ended.");
     if (this.#transaction?.aborted) {
-      throw new UserError("An earlier failure aborted the transaction, so it can only be rolled back.");
+      throw new UserError(abortedTransaction.atUse);
     }
   }
 }

@@ -1,7 +1,8 @@
 /** Inserts and merges as plain statements, for warehouses whose rows have no address to find them by. */
 import { randomUUID } from "node:crypto";
 import { type ResultSet, UserError } from "@millrace/model";
-import { doubleQuoted, rowLabel, select, type TableName } from "@millrace/sql";
+import { doubleQuoted, select, type TableName } from "@millrace/sql";
+import { contestedRowError } from "../parts.ts";
 import type { InsertRows, MergeRows, Preparation, Write } from "../write.ts";
 
 /** Its `part` is blamed for its failure. */
@@ -80,7 +81,7 @@ function addMerge(part: MergeRows, phases: Phases, spelling: Spelling, updated: 
 }
 
 function refuseContested(result: ResultSet): void {
-  if (result.rows.length > 0) throw new UserError(`Several input rows match the table's row with ${rowLabel(result)}.`);
+  if (result.rows.length > 0) throw contestedRowError(result);
 }
 
 /** `steps`, which fail if they change the answer to `query`. */

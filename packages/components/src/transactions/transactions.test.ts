@@ -130,10 +130,11 @@ test.each([
   "a step that does not lead to a transaction's And waits for its table, where the other branch %s",
   async (_, link, message, lines) => {
     const bench = await loggingBench("snowflake");
+    await bench.sql('CREATE TABLE "GATE" ("N" INT)');
     const job = orchestration("job", {
       Begin: begin(),
       Inside: log("inside"),
-      Gate: sql("SELECT 1", { from: ["Start"] }),
+      Gate: sql("INSERT INTO gate VALUES (2)", { from: ["Start"] }),
       Outside: log("outside"),
       First: sql("SELECT 1", { from: ["Gate"] }),
       Second: sql("SELECT 2"),
@@ -141,16 +142,13 @@ test.each([
       And: step("and", {}, { from: ["Inside", "Third"] }),
       Commit: commit(always),
     });
-    // Nothing else works until the transaction has its table.
-    const saved = new Map();
-    const onTask = ({ componentName, status }) => saved.set(componentName, status);
-    const beforeWrite = async () => {
-      if (saved.get("Gate") === "RUNNING" && !saved.has("held")) {
-        saved.set("held", true);
-        await expect.poll(() => saved.get("Inside"), { interval: 2 }).toBe("SUCCESS");
-      }
-    };
-    expect((await bench.run(job, { onTask, beforeWrite, stepsPerJob: 1 })).message).toMatch(message);
+    // Gate waits for a table that is held here until the job's transaction has its own.
+    const { warehouse } = bench.workspace;
+    const gate = await warehouse.session({ defaults: {}, dialect: warehouse.dialect }).pin();
+    await gate.begin();
+    await gate.write([{ kind: "insert", table: { name: "GATE" }, columns: ["N"], query: "SELECT 1" }]);
+    const onTask = ({ componentName, status }) => componentName === "Inside" && status === "SUCCESS" && gate.close();
+    expect((await bench.run(job, { onTask, stepsPerJob: 1 })).message).toMatch(message);
     expect(await bench.lines()).toEqual(lines);
   },
 );

@@ -1,8 +1,22 @@
 /** Every component, one file each, in the palette's folders. */
-import { Registry } from "@millrace/engine";
-import { orchestrationPalette } from "./orchestration-palette.ts";
-import { transformationPalette } from "./transformation-palette.ts";
+import { type Definition, Registry } from "@millrace/engine";
+import { compareText } from "@millrace/model";
+import * as palette from "./palette.ts";
 
-export const registry = new Registry([...orchestrationPalette, ...transformationPalette]);
+/** As the editor shows them. Any other group comes last. */
+const groups = [
+  ...["Flow", "Iterators", "Load", "Unload", "Tables", "Warehouse", "Transactions", "Variables", "Assertions"],
+  ...["Messages", "Scripts", "Read", "Combine", "Transform", "Reshape", "Semi-structured", "Check", "Write"],
+];
+
+function rankOf({ group }: Definition): number {
+  return groups.includes(group) ? groups.indexOf(group) : groups.length;
+}
+
+const definitions: Definition[] = Object.values(palette).flat();
+
+export const registry = new Registry(
+  definitions.sort((a, b) => rankOf(a) - rankOf(b) || compareText(a.label.toLowerCase(), b.label.toLowerCase())),
+);
 
 export * from "./load/generator.ts";

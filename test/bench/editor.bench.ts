@@ -134,6 +134,11 @@ async function browserFigures(url: string, admin: Api): Promise<Figure[]> {
       await page.getByRole("region", { name: "Jobs", exact: true }).getByText("Loop", { exact: true }).click();
       await person.component("Count").waitFor();
     };
+    // A large job opens at its start, unless it was last seen whole.
+    await page.getByRole("region", { name: "Jobs", exact: true }).getByText("Large", { exact: true }).click();
+    await person.component("Step 0").waitFor();
+    await person.button("Fit the job").click();
+    await page.waitForTimeout(1000);
     const [openings, costs] = [[], []];
     for (let n = 0; n < 5; n++) {
       await openLoop();

@@ -1,3 +1,4 @@
+/** The `millrace` command: it starts a server, or runs, checks and converts jobs without one. */
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { backupCommand, restoreCommand } from "./commands/backup.ts";

@@ -35,10 +35,11 @@ test.each([
   ['${day.add("moons", 1)}', '"moons" is not a unit'],
   ["${(() => { for (;;); })()}", "ran for more than"],
   ["${(function f() { return 1 + f(); })()}", "stack overflow"],
+  ['${(function f(n) { return n ? 1 + f(n - 1) : JSON.parse("[".repeat(1e5)); })(28)}', "stack overflow"],
   ["${new ArrayBuffer(2 ** 28)}", "out of memory"],
 ])("refuses %s, and works afterwards", async (typed, message) => {
   await expect(expand(typed)).rejects.toThrow(message);
-  expect((await expand("${1 + 1}")).text).toBe("2");
+  expect((await expand("${(function f(n) { return n && 1 + f(n - 1); })(300)}")).text).toBe("300");
 });
 
 test.each([

@@ -141,7 +141,7 @@ function javaScript(): Promise<typeof import("./javascript.ts")> {
 /** Whether JavaScript takes an expression's result for true. */
 export async function isTruthy(expression: string, lookup: Lookup): Promise<boolean> {
   const { evaluateJavaScript } = await javaScript();
-  return evaluateJavaScript(`Boolean(${expression}\n)`, lookup, expression).text === "true";
+  return (await evaluateJavaScript(`Boolean(${expression}\n)`, lookup, expression)).text === "true";
 }
 
 async function evaluate(expression: string, lookup: Lookup): Promise<Result> {

@@ -45,10 +45,10 @@ const evaluator = `(() => {
   };
 })()`;
 
-const evaluate = await isolatedFunction(evaluator, { onDate: dateOperation });
+const evaluate = isolatedFunction(evaluator, { onDate: dateOperation });
 
 /** Evaluates in a context of its own, which holds only the variables that the expression names. */
-export function evaluateJavaScript(expression: string, lookup: Lookup, typed = expression): Result {
+export async function evaluateJavaScript(expression: string, lookup: Lookup, typed = expression): Promise<Result> {
   const values = namedValues(expression, lookup);
   assertNoDateAgainstText(expression, values, typed);
   const request = JSON.stringify({
@@ -57,7 +57,7 @@ export function evaluateJavaScript(expression: string, lookup: Lookup, typed = e
     now: dateTimeText(new Date()),
   });
   try {
-    return { ...JSON.parse(evaluate(request)), untrusted: [...values.values()].some(isUntrusted) };
+    return { ...JSON.parse(await evaluate(request)), untrusted: [...values.values()].some(isUntrusted) };
   } catch (error) {
     if (!(error instanceof UserError)) throw error;
     const cause = error.message.replace(/^'?(.*?)'? is not defined$/, 'the variable "$1" is not declared');

@@ -1,4 +1,4 @@
-import { UserError } from "@millrace/model";
+import { messageOf, UserError } from "@millrace/model";
 import { newQuickJSWASMModule, newVariant, RELEASE_SYNC } from "quickjs-emscripten";
 
 interface Memory {
@@ -15,15 +15,36 @@ const pagesPerMegabyte = 16;
 /** In the pinned build, this part of the memory is stack, which holds nothing between calls. */
 const stack = { start: 2 ** 17, end: 5 * 2 ** 20 };
 
+type Helpers = Record<string, (...texts: string[]) => string>;
+type Call = (argument: string) => string;
+
 /**
  * Compiles `source`, a function from text to text, in a QuickJS of its own. `helpers` are globals there.
- * Each call finds the interpreter as new, because its memory is put back first. That takes a fiftieth of the time
- * of making a new context, and leaves a call no way to reach the next.
+ * Each call finds the interpreter as new, because its memory is put back first. That is many times quicker than making
+ * a new context, and leaves a call no way to reach the next.
  */
-export async function isolatedFunction(
-  source: string,
-  helpers: Record<string, (...texts: string[]) => string>,
-): Promise<(argument: string) => string> {
+export function isolatedFunction(source: string, helpers: Helpers): (argument: string) => Promise<string> {
+  let call: Call | undefined;
+  let starting: Promise<void> | undefined;
+  return async (argument) => {
+    while (!call) {
+      starting ??= start(source, helpers).then((started) => {
+        [call, starting] = [started, undefined];
+      });
+      await starting;
+    }
+    try {
+      return call(argument);
+    } catch (error) {
+      if (error instanceof UserError) throw error;
+      // What is thrown through WebAssembly leaves its stack pointer astray, and that is not in its memory.
+      call = undefined;
+      throw new UserError(error instanceof RangeError ? "stack overflow" : messageOf(error));
+    }
+  };
+}
+
+async function start(source: string, helpers: Helpers): Promise<Call> {
   // QuickJS's own memory limit does not hold, so the limit is the size of its WebAssembly memory.
   const memory = new WebAssembly.Memory({ initial: 16 * pagesPerMegabyte, maximum: 64 * pagesPerMegabyte });
   const quickJs = await newQuickJSWASMModule(newVariant(RELEASE_SYNC, { wasmMemory: memory as never }));

@@ -1,6 +1,6 @@
 import type { Json } from "@millrace/model";
 import type * as Y from "yjs";
-import { type RecordPath, readField, recordAt, sameJson, writeField } from "./records.ts";
+import { type RecordPath, readField, recordAt, sameJson, underField, writeField } from "./records.ts";
 
 /** One write of one field. Creating or deleting something is a change of its `live` field alone. */
 export interface FieldChange {
@@ -51,6 +51,8 @@ export function wouldRevert(changes: readonly FieldChange[], later: readonly Fie
   return later.some(({ record, key, after }) => {
     if (written.has(`${record}#${key}`)) return true;
     if (record === "links") return after !== null && endsOf(key).some((end) => removed.has(`${end}#`));
+    const [, heading] = key.split(`/${underField}`);
+    if (heading && [...removed].some((row) => row.startsWith(`${record}#`) && row.endsWith(`/${heading}`))) return true;
     return removed.has(`${record}#`) || removed.has(`${record}#${ownerOf(key)}`);
   });
 }

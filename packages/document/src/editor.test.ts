@@ -155,6 +155,34 @@ describe("a matrix", () => {
     a.properties("c").set("names", ["new", "z", "x"]);
     expect(merged().iterations).toEqual([{ 1: "2", 2: "1" }]);
   });
+
+  it("keeps each person's cells under the heading that they added", () => {
+    const { a, b, merged } = pair({ names: ["x"], iterations: [{ 0: "of x" }] });
+    for (const [editor, name] of [
+      [a, "p"],
+      [b, "q"],
+    ]) {
+      const properties = editor.properties("c");
+      properties.set("names", ["x", name]);
+      properties.setCell("iterations", properties.rows("iterations")[0].id, "1", `of ${name}`);
+    }
+    const { names, iterations } = merged();
+    expect(names.toSorted()).toEqual(["p", "q", "x"]);
+    expect(iterations).toEqual([{ ...names.map((name) => `of ${name}`) }]);
+  });
+
+  it("has one heading where two people added the same", () => {
+    const { a, b, merged } = pair({ names: ["x"] });
+    for (const editor of [a, b]) editor.properties("c").set("names", ["x", "y"]);
+    expect(merged().names).toEqual(["x", "y"]);
+  });
+
+  it("gives cells that had no heading to those that arrive", () => {
+    const { a, merged } = pair({ iterations: [{ 0: "1", 1: "2", 2: "3" }] });
+    a.properties("c").set("names", ["x", "y"]);
+    a.properties("c").set("names", ["y", "x"]);
+    expect(merged().iterations).toEqual([{ 0: "2", 1: "1", 2: "3" }]);
+  });
 });
 
 it("keeps a grid's rows behind a grid variable", () => {

@@ -1,7 +1,8 @@
 import { compareText, type GridRow, newId } from "@millrace/model";
 import { generateNKeysBetween } from "fractional-indexing";
 import * as Y from "yjs";
-import { cellKey, type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
+import { readLists } from "./list.ts";
+import { cellKey, type FieldRecord, itemField, readField, rowPrefix, underField, writeField } from "./records.ts";
 
 export interface StoredRow {
   id: string;
@@ -12,36 +13,55 @@ export interface StoredRow {
 
 /** The live rows of every grid in a record, in order. */
 export function readGrids(record: FieldRecord): Map<string, StoredRow[]> {
-  const cellsByRow = new Map<string, [string, string][]>();
+  const fieldsByRow = new Map<string, [string, string][]>();
   for (const key of record.keys()) {
     if (!key.startsWith("row/")) continue;
     const split = key.lastIndexOf("/") + 1;
-    const cells = cellsByRow.get(key.slice(0, split)) ?? [];
-    cellsByRow.set(key.slice(0, split), cells);
+    const fields = fieldsByRow.get(key.slice(0, split)) ?? [];
+    fieldsByRow.set(key.slice(0, split), fields);
     const value = readField(record, key);
-    if (key[split] !== "$" && typeof value === "string") cells.push([decodeURIComponent(key.slice(split)), value]);
+    if (typeof value === "string") fields.push([key.slice(split), value]);
   }
 
   const grids = new Map<string, StoredRow[]>();
-  for (const [prefix, cells] of cellsByRow) {
+  const fieldsOf = new Map<StoredRow, [string, string][]>();
+  for (const [prefix, fields] of fieldsByRow) {
     if (record.get(`${prefix}$live`) !== true || record.has(prefix + itemField)) continue;
     const [, grid = "", id = ""] = prefix.split("/");
     const rows = grids.get(decodeURIComponent(grid)) ?? [];
     grids.set(decodeURIComponent(grid), rows);
-    cells.sort(([a], [b]) => compareText(a, b));
-    rows.push({ id, order: String(record.get(`${prefix}$order`)), cells: Object.fromEntries(cells) });
+    const row = { id, order: String(record.get(`${prefix}$order`)), cells: {} };
+    rows.push(row);
+    fieldsOf.set(row, fields);
   }
   for (const rows of grids.values()) rows.sort((a, b) => compareText(a.order, b.order) || compareText(a.id, b.id));
+
+  const series = [...grids.values(), ...readLists(record).values()];
+  const positions = new Map(series.flatMap((rows) => rows.map(({ id }, at) => [underField + id, String(at)])));
+  for (const [row, fields] of fieldsOf) row.cells = cellsOf(fields, positions);
   return grids;
+}
+
+/** A cell under a heading is keyed by that heading's position, and is hidden if the heading has gone. */
+function cellsOf(fields: readonly [string, string][], positions: ReadonlyMap<string, string>): GridRow {
+  const cells = new Map<string, string>();
+  for (const [field, value] of fields) if (field[0] !== "$") cells.set(decodeURIComponent(field), value);
+  for (const [field, value] of fields) {
+    const position = positions.get(field);
+    if (position) cells.set(position, value);
+  }
+  return Object.fromEntries([...cells].sort(([a], [b]) => compareText(a, b)));
 }
 
 /** The rows of one grid, stored cell by cell so that two people can edit it at once. */
 export class StoredGrid {
-  /** `codeColumns` hold a Y.Text, made with the row: one made later could overwrite a colleague's. */
   constructor(
     private readonly record: FieldRecord,
     private readonly name: string,
+    /** These hold a Y.Text, made with the row: one made later could overwrite a colleague's. */
     private readonly codeColumns: readonly string[] = [],
+    /** For a matrix, the ids of the rows that head its columns. */
+    private readonly headings: readonly string[] = [],
   ) {}
 
   rows(): StoredRow[] {
@@ -67,7 +87,22 @@ export class StoredGrid {
   }
 
   setCell(rowId: string, column: string, value: string | null): void {
-    writeField(this.record, cellKey(this.name, rowId, column), value);
+    const heading = this.headings[Number(column)];
+    writeField(this.record, cellKey(this.name, rowId, column), heading ? null : value);
+    if (heading) writeField(this.record, rowPrefix(this.name, rowId) + underField + heading, value);
+  }
+
+  /** Cells that had no heading join a new one that has come to stand over them. */
+  adoptLooseCells(oldHeadings: readonly string[]): void {
+    const old = new Set(oldHeadings);
+    for (const { id } of this.headings.length > old.size ? this.rows() : []) {
+      for (const [at, heading] of this.headings.entries()) {
+        const key = cellKey(this.name, id, String(at));
+        const loose = readField(this.record, key);
+        if (old.has(heading)) writeField(this.record, key, null);
+        else if (typeof loose === "string") this.setCell(id, String(at), loose);
+      }
+    }
   }
 
   remove(rowId: string): void {

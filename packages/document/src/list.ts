@@ -1,5 +1,7 @@
 import { compareText, type Json, newId } from "@millrace/model";
 import { generateNKeysBetween } from "fractional-indexing";
+import { toHexString } from "lib0/buffer";
+import { digest } from "lib0/hash/sha256";
 import { type FieldRecord, itemField, readField, rowPrefix, writeField } from "./records.ts";
 
 /** An item of a list is stored as a row with one value, so that two people can add to the list at once. */
@@ -42,12 +44,21 @@ export function writeItems(record: FieldRecord, field: string, wanted: readonly 
   while (end > start && end < rows.length && rows[end]?.order === before) end++;
   const orders = generateNKeysBetween(before, rows[end]?.order, end - start);
 
+  const taken = new Set(current.map(({ id }) => id));
   for (const [at, value] of wanted.entries()) {
-    const id = rows[at]?.id ?? newId();
+    const id = rows[at]?.id ?? idFor(field, value, taken);
+    taken.add(id);
     write(id, "$live", true);
     if (at >= start && at < end) write(id, "$order", orders[at - start] ?? "");
     write(id, itemField, value);
   }
+}
+
+/** Two people who add the same text at once add one item. A blank one is yet to be typed in, so each keeps their own. */
+function idFor(field: string, value: Json, taken: ReadonlySet<string>): string {
+  if (typeof value !== "string" || value === "") return newId();
+  const id = toHexString(digest(new TextEncoder().encode(`${field}/${value}`)).subarray(0, 8));
+  return taken.has(id) ? newId() : id;
 }
 
 /** For each value, the row that holds it already, or else one whose value has gone, or else none. */

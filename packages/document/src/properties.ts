@@ -91,7 +91,8 @@ export class PropertyEditor {
     const declared = this.#declared(property);
     const columns = declared?.kind === "grid" ? declared.columns : [];
     const codeColumns = columns.filter(({ kind }) => kind === "code").map(({ key }) => key);
-    return new StoredGrid(this.record, property, codeColumns);
+    const headings = declared?.kind === "matrix" ? this.#headings(declared.columnsFrom.property) : [];
+    return new StoredGrid(this.record, property, codeColumns, headings);
   }
 
   #gridWith(property: string, rowId: string): StoredGrid {
@@ -100,7 +101,7 @@ export class PropertyEditor {
     return grid;
   }
 
-  /** A matrix's cells follow their heading when the headings are added to, removed or moved. */
+  /** Makes a change that may add headings to a matrix. */
   #edit<Result>(property: string, change: () => Result): Result {
     const matrices = (this.declaration?.properties ?? []).filter(
       (declared) => declared.kind === "matrix" && declared.columnsFrom.property === property,
@@ -109,33 +110,13 @@ export class PropertyEditor {
       if (matrices.length === 0) return change();
       const before = this.#headings(property);
       const result = change();
-      const origins = originsOf(before, this.#headings(property));
-      for (const { key } of matrices) moveColumns(this.#grid(key), before.length, origins);
+      for (const { key } of matrices) this.#grid(key).adoptLooseCells(before);
       return result;
     });
   }
 
-  /** What identifies each heading: a list's item, or a grid row's id. */
   #headings(property: string): string[] {
     const items = this.items(property);
-    return items.length > 0 ? items.map(({ value }) => String(value)) : this.rows(property).map(({ id }) => id);
-  }
-}
-
-/** For each new heading, its old position, or -1. One that took the place of a vanished heading was renamed. */
-function originsOf(before: readonly string[], after: readonly string[]): number[] {
-  return after.map((heading, at) => {
-    const replaced = before[at];
-    if (replaced === heading) return at;
-    if (before.includes(heading)) return before.indexOf(heading);
-    return replaced === undefined || !after.includes(replaced) ? at : -1;
-  });
-}
-
-function moveColumns(matrix: StoredGrid, oldWidth: number, origins: readonly number[]): void {
-  for (const { id, cells } of matrix.rows()) {
-    for (let at = 0; at < Math.max(oldWidth, origins.length); at++) {
-      matrix.setCell(id, String(at), cells[origins[at] ?? -1] ?? null);
-    }
+    return (items.length > 0 ? items : this.rows(property)).map(({ id }) => id);
   }
 }

@@ -89,6 +89,9 @@ export function rowPrefix(grid: string, rowId: string): string {
 /** The field of a row that makes it an item of a list. Such a row's "grid" is the key of the list's own field. */
 export const itemField = "$item";
 
+/** With the id of a heading's row, the field of a matrix's cell. So the cell stays with its heading, wherever that goes. */
+export const underField = "$under:";
+
 export function cellKey(grid: string, rowId: string, column: string): string {
   return rowPrefix(grid, rowId) + encodeURIComponent(column);
 }

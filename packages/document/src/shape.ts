@@ -2,7 +2,7 @@ import { idPattern, linkKinds, scalarTypes, UserError } from "@millrace/model";
 import { generateKeyBetween } from "fractional-indexing";
 import * as Y from "yjs";
 import * as z from "zod";
-import { type Collection, type FieldRecord, itemField, type RecordPath } from "./records.ts";
+import { type Collection, type FieldRecord, itemField, type RecordPath, underField } from "./records.ts";
 
 /** Levels of arrays and objects within one value. */
 const deepestValue = 64;
@@ -97,6 +97,8 @@ function schemaOf(root: string, fields: Record<string, z.ZodType> | undefined, k
     return undefined;
   if (fourth === itemField)
     return root === "components" && second.startsWith("property%2F") ? text : items.get(`${root}/${second}`);
+  if (fourth.startsWith(underField))
+    return idPattern.test(fourth.slice(underField.length)) ? text.nullable() : undefined;
   if (fourth.startsWith("$")) return rowFields[fourth];
   return isEncoded(fourth) ? text.nullable() : undefined;
 }

@@ -16,6 +16,20 @@ test.each([
   expect(passwordProblem(location, url.replace(/SE@?CRET/, "${key}"))).toBeUndefined();
 });
 
+test("a port at the end of a string is no password", () => {
+  const text = '["http://a.example:80","me@corp"]';
+  expect(replaceSecrets(text, () => "X")).toBe(text);
+});
+
+test.each(["2024,abc", 'a"b', "1;2"])("%s is taken out of a URL", (password) => {
+  expect(replaceSecrets(`postgres://me:${password}@a.example/k`, () => "X")).toBe("postgres://me:X@a.example/k");
+});
+
+test.each(["jdbc:sqlserver://a.example:${port};user=me@corp", "https://a.example/k?api_key=${key}#part"])(
+  "%s is taken in a form",
+  (url) => expect(passwordProblem(location, url)).toBeUndefined(),
+);
+
 test.each(["jdbc:sqlserver://a.example:1433;user=me@corp", "https://a.example/signature?design=1&page_token=2"])(
   "%s holds no secret",
   (url) => {

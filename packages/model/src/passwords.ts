@@ -19,9 +19,10 @@ const signed = new RegExp(String.raw`[?&](?:${signature})=[^\s&]`, "i");
 
 /** Each has what leads up to a secret, and then the secret. */
 const secretPatterns = [
-  /(:\/\/[^\s/:@'"]{0,200}:)(?!\d+[;?,'])([^\s/'"][^\s/"]{0,499})(?=@)/g,
+  // Not a port that settings, another host or the end of a string follow.
+  /(:\/\/[^\s/:@'"]{0,200}:)(?!\d*(?:[;?][\w.]+=|,[\w.-]+:\d|['"]\W))([^\s/'"](?:[^\s/"]|"(?=\w)){0,499})(?=@)/g,
   new RegExp(
-    String.raw`([;?&](?:password|pwd|api_?key|(?:access_|auth_?)?token|client_secret|${signature})=)([^\s;&'"]+)`,
+    String.raw`([;?&](?:password|pwd|api_?key|(?:access_|auth_?)?token|client_secret|${signature})=)([^\s;&'"#][^\s;&'"]*)`,
     "gi",
   ),
   /(\b(?:hooks\.slack\.com\/\w+|office\.com\/webhookb2|discord(?:app)?\.com\/api\/webhooks)\/)(\w[\w.~+/=@-]*)/gi,

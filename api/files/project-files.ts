@@ -2,8 +2,9 @@ import { rm } from "node:fs/promises";
 import { type Bucket, folderBucket } from "@millrace/connectors";
 import type { Services } from "../services.ts";
 import { deleteFiles, fileTable } from "../store/shared/file-table.ts";
+import type { Db } from "../store/store.ts";
 
-type Store = Pick<Services, "db" | "folder" | "isShared">;
+type Store = Pick<Services, "folder" | "isShared"> & { db: Db };
 
 /** The one way to a project's own files, wherever they are kept. */
 export function projectFiles({ db, folder, isShared }: Store, projectId: string): Bucket {

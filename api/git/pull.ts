@@ -135,7 +135,6 @@ export async function pullVersion(services: Services, actor: Actor, request: Pul
   const arriving = await readBranch(services, request);
   const { branch, settings, sharedJobs, newAliases } = arriving;
 
-  const files = projectFiles(services, projectId);
   const undoings: (() => Promise<void>)[] = [];
 
   const pulled = await changeTree(services, version, async (tx) => {
@@ -153,8 +152,9 @@ export async function pullVersion(services: Services, actor: Actor, request: Pul
     });
     const aliases = JSON.stringify(Object.fromEntries(newAliases));
     await tx.$executeRaw`UPDATE "GitRepository" SET aliases = aliases || ${aliases}::jsonb WHERE "projectId" = ${projectId}`;
-    // Files are outside the transaction. Written before it commits, a crash leaves a pull that can be made again.
-    await writeScripts(files, settings.taken, undoings);
+    // A shared store's files are in the transaction. A folder's are not, so a crash leaves a pull to be made again.
+    const undos = services.isShared ? [] : undoings;
+    await writeScripts(projectFiles({ ...services, db: tx }, projectId), settings.taken, undos);
     return planned;
   }).catch(async (error: unknown) => {
     // The commit may have happened, although its answer was lost.

@@ -149,7 +149,11 @@ export class Room {
         return true;
       }
     } catch (error) {
-      if (!(error instanceof UserError)) log.warn(error, "An edit is being tried again");
+      if (!(error instanceof UserError)) {
+        log.warn(error, "An edit is being tried again");
+        // It may have been committed, in which case the next try has nothing new to tell of.
+        this.relay?.send("document", roomName(this.key));
+      }
     }
     this.#loaded = undefined;
     this.#contendedUntil = Date.now() + contendedMs;

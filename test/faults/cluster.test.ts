@@ -2,9 +2,10 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pg from "pg";
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { Api, startServerWithAdmin } from "../support/api.ts";
 import { EditorClient } from "../support/editor-client.ts";
+import { scratchRepositories } from "../support/git.ts";
 import { startPostgres, type TestPostgres } from "../support/postgres.ts";
 import { chain, millrace, runsOf, sql, statusOf } from "../support/production.ts";
 import { removeLeftovers, startServer, type TestServer, temporaryFolder } from "../support/server.ts";
@@ -122,6 +123,49 @@ it("lets people on different servers edit one job, see each other, undo, and los
   await expect.poll(seen).toBeUndefined();
   await one.setRole(colleague.userId, project.id, null);
   expect((await second.closed).code).toBe(4404);
+});
+
+it("has an edit wait for whoever holds its version, and then sees what they did", async () => {
+  const { id: projectId } = await one.createProject("Held");
+  const holder = new pg.Client(env.DATABASE_URL);
+  await holder.connect();
+  onTestFinished(() => holder.end());
+  const waiting = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'transactionid'";
+
+  for (const locked of [false, true]) {
+    const job = await one.createJob(projectId, `Locked: ${locked}`);
+    const client = await open(one, job);
+    await holder.query("BEGIN");
+    await holder.query('UPDATE "Version" SET locked = $1 WHERE id = $2', [locked, job.versionId]);
+    client.editor.addNote(note("waited"));
+    await expect.poll(() => rowsOf(env.DATABASE_URL, waiting)).toHaveLength(1);
+    await holder.query("COMMIT");
+    await (locked ? expect(client.saved()).rejects.toThrow("is locked") : client.saved());
+    expect(notesOf(await open(two, job))).toEqual(locked ? [] : ["waited"]);
+  }
+});
+
+it("pulls a SQL file from Git into the store", async () => {
+  const repositories = scratchRepositories();
+  onTestFinished(repositories.remove);
+  const allowed = {
+    loopbackPorts: [],
+    secretVariables: [],
+    secretFolders: [],
+    repositoryFolders: [repositories.folder],
+  };
+  await one.call("setConnectionSettings", allowed, "__typename");
+  const { id: projectId, defaultVersion } = await one.createProject("Pulled");
+  const bare = repositories.bare();
+  await one.call("saveProjectFile", { projectId, path: "a.sql", text: "SELECT 1" }, "id");
+  await one.createJob(projectId, "A", chain({ Run: ["sql-executor", { scriptLocation: "File", fileName: "a.sql" }] }));
+  await one.call("connectRepository", { projectId, url: bare, folder: "etl" }, "url");
+  await one.call("commitVersion", { versionId: defaultVersion.id, message: "First" });
+  const clone = repositories.clone(bare);
+  clone.write("etl/a.sql", "SELECT 2");
+  clone.push();
+  await two.call("pullVersion", { versionId: defaultVersion.id }, "projectChanges");
+  expect(await (await file(one, projectId, "a.sql")).text()).toBe("SELECT 2");
 });
 
 it("shares files, and counts failed logins, across servers and workers", async () => {

@@ -3,6 +3,7 @@ import { Readable } from "node:stream";
 import type { Bucket, FileEntry, Listed } from "@millrace/connectors";
 import { UserError } from "@millrace/model";
 import type { PrismaClient, ProjectFile } from "../generated/client.ts";
+import type { Db } from "../store.ts";
 
 const chunkBytes = 2 ** 20;
 const pageSize = 1000;
@@ -10,7 +11,7 @@ const pageSize = 1000;
 const longestKeyBytes = 2400;
 
 /** A project's files as rows, so that every machine sees the same ones. */
-export function fileTable(db: PrismaClient, projectId: string): Bucket {
+export function fileTable(db: Db, projectId: string): Bucket {
   const find = (key: string): Promise<ProjectFile | null> => db.projectFile.findFirst({ where: { projectId, key } });
 
   return {
@@ -90,7 +91,7 @@ function entryOf({ key, size, modifiedAt, contentId }: ProjectFile): FileEntry {
   return { key, size, modifiedAt, version: contentId };
 }
 
-async function* chunksOf(db: PrismaClient, { key, contentId, size }: ProjectFile): AsyncIterable<Uint8Array> {
+async function* chunksOf(db: Db, { key, contentId, size }: ProjectFile): AsyncIterable<Uint8Array> {
   for (let offset = 0; offset < size; ) {
     const chunk = await db.fileChunk.findUnique({ where: { contentId_offset: { contentId, offset } } });
     if (!chunk) throw new UserError(`"${key}" was replaced or deleted while it was being read.`);

@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { type BuildOptions, build, type Plugin } from "esbuild";
+import { licencesFor } from "./licences.ts";
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
@@ -89,6 +90,12 @@ const parts = {
     writeFileSync("dist/docs/index.json", JSON.stringify({ version: manifest.version, pages }));
   },
 
+  licences: () => {
+    const sources = ["api", "packages", "web"].flatMap(sourcesIn).filter((path) => /\.(tsx?|css)$/.test(path));
+    // The generated client, which is not among the sources, is what imports Prisma's.
+    writeFileSync("dist/THIRD-PARTY-LICENCES.txt", licencesFor([...sources, "api/store/generated/client.ts"]));
+  },
+
   web: () => {
     runTool("next/dist/bin/next", ["build", "web"], { NEXT_TELEMETRY_DISABLED: "1" });
     rmSync("dist/web", { recursive: true, force: true });
@@ -121,7 +128,7 @@ if (wanted.length === 0) {
   await buildIfStale(
     "server",
     ["api", "packages", "prisma"],
-    [parts.prisma, removeOldBundles, parts.workers, parts.command],
+    [parts.prisma, removeOldBundles, parts.workers, parts.command, parts.licences],
   );
   await buildIfStale("manual", ["docs"], [parts.manual]);
   await buildIfStale(

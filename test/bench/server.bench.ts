@@ -3,6 +3,7 @@
  * start is timed until the first page is served, and the memory of all its processes is read 15 s later. A step adds one
  * to a variable, through a JavaScript expression, and is saved in the run's history; its time is the slope between
  * chains of 20 and 200. In both, the caller waits for the run's end and does not watch its steps.
+ * n8n saves after each step. Millrace waits for a save only before a step that writes, and saves these in batches.
  * n8n takes 2.3 GiB to install, needs a C++ compiler, and is run under bubblewrap with no network.
  */
 import { execFileSync } from "node:child_process";

@@ -1,6 +1,7 @@
 /**
  * Writes the fixture of a release: a backup of a small installation, and what the API says of it.
  * Run `tsx test/stored/make-backup.ts` before a release that stores anything new, and never change an earlier one's.
+ * Then format its JSON with Biome.
  */
 import { rmSync, writeFileSync } from "node:fs";
 import { version } from "../../api/installation.ts";

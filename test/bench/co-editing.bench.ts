@@ -1,7 +1,7 @@
 /**
  * A document of 200 components is open in 50 or 200 clients, which share one process on loopback. Ten of them move
  * components, 50 times a second in all, for 8 s. Each time is from one edit to its arrival at one other client, and the
- * figure is the median of three runs' 95th percentiles. Millrace commits each edit to the embedded store, with fsync,
+ * figure is the median of three runs' 95th percentiles. Millrace commits each edit to the embedded store, and to disk,
  * before it sends it on. Hocuspocus keeps it in memory. Every edit must reach every client, and Millrace's must all be
  * there after a kill.
  */

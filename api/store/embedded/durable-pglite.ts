@@ -1,20 +1,40 @@
-import { fsyncSync } from "node:fs";
+import { closeSync, fdatasyncSync, fsyncSync, openSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { NodeFS } from "@electric-sql/pglite/nodefs";
 
 type ModuleOptions = Parameters<NodeFS["init"]>[1];
 
 interface EmscriptenNodeFs {
-  NODEFS: { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
+  NODEFS: {
+    realPath(node: unknown): string;
+    stream_ops: { fsync?: (stream: { nfd?: number; node: unknown; path: string }) => number };
+  };
+}
+
+const logSegment = /\bpg_wal\/[\dA-F]{24}$/;
+
+function syncFolder(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 /** PGlite's own file system answers fsync without doing it, so a power cut could lose commits. */
 class SyncingFs extends NodeFS {
   override async init(pg: PGlite, options: ModuleOptions): ReturnType<NodeFS["init"]> {
     const addFsync = (module: unknown): void => {
-      (module as EmscriptenNodeFs).NODEFS.stream_ops.fsync = ({ nfd }) => {
-        // Folders are opened without a descriptor.
-        if (nfd !== undefined) fsyncSync(nfd);
+      const { NODEFS } = module as EmscriptenNodeFs;
+      NODEFS.stream_ops.fsync = ({ nfd, node, path }) => {
+        // Folders are opened without a descriptor, and Windows cannot sync one.
+        if (nfd === undefined) {
+          if (process.platform !== "win32") syncFolder(NODEFS.realPath(node));
+        }
+        // As PostgreSQL does on Linux. Saving the log's time of change too would hold up some commits for milliseconds.
+        else if (logSegment.test(path)) fdatasyncSync(nfd);
+        else fsyncSync(nfd);
         return 0;
       };
     };
